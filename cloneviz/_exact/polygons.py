@@ -1,0 +1,54 @@
+"""The cells' shapes, from shapely, with polygons standing in for the discs."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import shapely
+
+from .._points import Floats, Ints
+from .neighbours import islands
+
+
+def faces(centres: Floats, segments: int) -> tuple[Any, Ints, Ints]:
+    """Cut the plane by unit circles. Returns the faces and all pairs (disc, face inside it)."""
+    discs = shapely.buffer(shapely.points(centres), 1, quad_segs=segments)
+    cuts = shapely.union_all(shapely.boundary(discs))
+    pieces = shapely.get_parts(shapely.polygonize(shapely.get_parts(cuts)))
+    disc, face = shapely.STRtree(shapely.point_on_surface(pieces)).query(discs, "contains")
+    return pieces, disc, face
+
+
+def _faces_by_island(
+    sites: Floats, pairs: Ints, r: float, segments: int
+) -> Iterator[tuple[Floats, Any, Ints, Ints]]:
+    """Each island is drawn about its own origin, so that no other's position costs it digits."""
+    for island in islands(len(sites), pairs):
+        origin = sites[island[0]]
+        pieces, disc, face = faces((sites[island] - origin) / r, segments)
+        yield origin, pieces, island[disc], face
+
+
+def polygon_votes(sites: Floats, counts: Ints, pairs: Ints, r: float, segments: int) -> Floats:
+    votes = np.zeros(len(sites))
+    for _, pieces, site, face in _faces_by_island(sites, pairs, r, segments):
+        depth = np.bincount(face, counts[site])
+        np.add.at(votes, site, shapely.area(pieces)[face] / depth[face] / np.pi)
+    return votes
+
+
+def cell_shapes(sites: Floats, pairs: Ints, r: float, segments: int) -> dict[frozenset[int], Any]:
+    """The polygon or multipolygon of each set of sites, in the scene's own coordinates."""
+    shapes = {}
+    for origin, pieces, site, face in _faces_by_island(sites, pairs, r, segments):
+        pieces = shapely.transform(pieces, lambda xy, origin=origin: origin + r * xy)
+        # Far from (0, 0), rounding can fold a sliver over itself.
+        pieces = shapely.make_valid(pieces, method="structure", keep_collapsed=False)
+        covering, parts = defaultdict(set), defaultdict(list)
+        for i, k in zip(site.tolist(), face.tolist(), strict=True):
+            covering[k].add(i)
+        for k, members in covering.items():
+            parts[frozenset(members)].append(pieces[k])
+        shapes |= {c: p[0] if len(p) == 1 else shapely.union_all(p) for c, p in parts.items()}
+    return shapes

@@ -1,0 +1,1 @@
+"""Monte Carlo routes to the weights: the paper's four algorithms, and a fast one."""

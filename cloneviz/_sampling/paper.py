@@ -1,0 +1,121 @@
+"""Algorithms 1, 3 and 4 of Berriaud and Wattenhofer, written to be read beside the paper."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial.distance import pdist, squareform
+
+from .._exact.neighbours import shared_fraction
+from .._points import Floats, Ints
+from .._progress import Progress
+from .._radii import Radii
+from . import error_bars
+from .effort import Estimator
+from .offsets import random_offsets
+
+GROUPS = 64  # Samples are dealt into this many groups, whose spread gives the error bars.
+NUMBERS_AT_ONCE = 2**19
+
+
+def depth(points: Floats, x: Floats, offsets: Floats, r: float | Floats) -> Ints:
+    """How many of the points lie within r of each voter z = x + r·u."""
+    to_y, r = points - x, np.reshape(r, (-1, 1))
+    # |z − y|² ≤ r², multiplied out so that it is one matrix product.
+    slack = r**2 * (1 - np.vecdot(offsets, offsets)[:, None]).clip(min=0)
+    return np.count_nonzero(np.vecdot(to_y, to_y) - (2 * r * offsets) @ to_y.T <= slack, axis=1)
+
+
+def blocks(samples: int, width: int, progress: Progress) -> Iterator[Ints]:
+    """The numbers of the samples, few enough at a time to keep the memory bounded."""
+    size = max(1, NUMBERS_AT_ONCE // width)
+    for start in range(0, samples, size):
+        yield np.arange(start, min(start + size, samples))
+        progress.advance(min(size, samples - start))
+
+
+def work(points: Floats) -> float:
+    n, dimension = points.shape
+    return n * (60 * dimension + n * (8 + dimension / 10))
+
+
+def algorithm_1(points: Floats, r: float, rng: np.random.Generator, confidence: float) -> Estimator:
+    """g_r: draw k voters in each ball, average 1/depth over them, and normalise."""
+    n, dimension = points.shape
+    each = np.ones(n, dtype=int)
+    rare = error_bars.rare_share(squareform(shared_fraction(pdist(points), r, dimension)))
+
+    def run(k: int, progress: Progress) -> tuple[Floats, Floats]:
+        sums = np.zeros((min(GROUPS, k), n))
+        for sample in blocks(k, n + dimension, progress):
+            for i, x in enumerate(points):
+                offsets = random_offsets(rng, len(sample), dimension)
+                np.add.at(sums[:, i], sample % GROUPS, 1 / depth(points, x, offsets, r))
+        weights, residuals = error_bars.ratio_residuals(sums, each)
+        unseen = error_bars.unseen(rare, sums.sum(axis=0) / k, each, k, confidence)
+        return weights, error_bars.half_widths(residuals, unseen, confidence)
+
+    return Estimator(run, work(points))
+
+
+def algorithm_3(points: Floats, nu: Radii, rng: np.random.Generator, confidence: float) -> Estimator:
+    """f_ν: run Algorithm 1 at M radii drawn from ν, and average. Here M = k = √samples."""
+    n, dimension = points.shape
+    each = np.ones(n, dtype=int)
+    rare = error_bars.rare_share_over_radii(squareform(pdist(points)), nu, dimension)
+
+    def run(samples: int, progress: Progress) -> tuple[Floats, Floats]:
+        radii = nu.quantile(rng.random(math.isqrt(samples)))
+        sums = np.zeros((len(radii), n))
+        for sample in blocks(samples, n + dimension, progress):
+            m = sample % len(radii)
+            for i, x in enumerate(points):
+                offsets = random_offsets(rng, len(sample), dimension)
+                np.add.at(sums[:, i], m, 1 / depth(points, x, offsets, radii[m]))
+        weights, residuals = _average_over_radii(sums)
+        unseen = error_bars.unseen(rare, sums.sum(axis=0) / samples, each, len(radii), confidence)
+        return weights, error_bars.half_widths(residuals, unseen, confidence)
+
+    return Estimator(run, work(points))
+
+
+def entry_radii(points: Floats, x: Floats, offsets: Floats) -> Floats:
+    """For each offset u and point y, the least r at which x + r·u lies in y's ball."""
+    away = x - points
+    along = offsets @ away.T
+    slack = (1 - np.vecdot(offsets, offsets)[:, None]).clip(min=1e-16)
+    return (along + np.sqrt(along**2 + slack * np.vecdot(away, away))) / slack
+
+
+def algorithm_4(points: Floats, nu: Radii, rng: np.random.Generator, confidence: float) -> Estimator:
+    """f_ν: as Algorithm 3, but every offset serves all the radii. Here M = 4√samples."""
+    n, dimension = points.shape
+    each = np.ones(n, dtype=int)
+    rare = error_bars.rare_share_over_radii(squareform(pdist(points)), nu, dimension)
+
+    def run(k: int, progress: Progress) -> tuple[Floats, Floats]:
+        radii = np.sort(nu.quantile(rng.random(4 * math.isqrt(k))))
+        groups, m = min(GROUPS // 4, k), len(radii)
+        # 1/depth falls by a step at each entry radius. Record the steps; add them up afterwards.
+        steps = np.diff(1 / np.arange(1, n + 1), prepend=0)
+        changes = np.zeros((n, groups, m + 1))
+        for sample in blocks(k, n + dimension, progress):
+            for i, x in enumerate(points):
+                offsets = random_offsets(rng, len(sample), dimension)
+                first_radius = radii.searchsorted(np.sort(entry_radii(points, x, offsets)))
+                place = (sample % groups)[:, None] * (m + 1) + first_radius
+                np.add.at(changes[i].ravel(), place.ravel(), np.tile(steps, len(sample)))
+        sums = changes.cumsum(axis=2)[:, :, :m].T
+        weights, from_radii = _average_over_radii(sums.sum(axis=1))
+        from_offsets = sum(error_bars.ratio_residuals(at_r, each)[1] for at_r in sums) / m
+        unseen = error_bars.unseen(rare, sums.sum(axis=(0, 1)) / (k * m), each, m, confidence)
+        error = error_bars.half_widths(from_radii, unseen, confidence)
+        return weights, error_bars.half_widths(from_offsets, error, confidence)
+
+    return Estimator(run, 6 * work(points))
+
+
+def _average_over_radii(sums: Floats) -> tuple[Floats, Floats]:
+    """The mean of g_r over the radii (rows), and each radius's share in its error."""
+    g = sums / sums.sum(axis=1, keepdims=True)
+    return g.mean(axis=0), (g - g.mean(axis=0)) / len(g)
