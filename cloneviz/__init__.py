@@ -5,9 +5,50 @@
 Weights(A: 0.5000, B: 0.2500, clone of B: 0.2500; exact)
 """
 
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from ._axioms.check import axiom_table, check_axioms
 from ._exact.cells import cells
+from ._rules.graph import class_uniform
+from ._rules.nearest import voronoi
+from ._rules.simple import cluster_average, inverse_density, uniform
 from ._sampling.bounds import sample_size
+from ._scene import Scene
+from ._sharing import sharing
+from ._validation import validate
 from ._voting import f_nu, g_r, single_weight
 from ._weights import Weights
 
 __version__ = "0.1.0"
+
+# These load sympy or the widget stack, so they wait until they are used.
+_LAZY = {
+    "symbolic_g_r": "._exact.symbolic",
+    "Explorer": "._widgets.explorer",
+    "Darts": "._widgets.darts",
+    "LeaderboardExplorer": "._widgets.leaderboard",
+}
+
+if _TYPE_CHECKING:
+    from ._exact.symbolic import symbolic_g_r
+    from ._widgets.darts import Darts
+    from ._widgets.explorer import Explorer
+    from ._widgets.leaderboard import LeaderboardExplorer
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'cloneviz' has no attribute {name!r}")
+        return getattr(_import_module(_LAZY[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+__all__ = [
+    "Darts", "Explorer", "LeaderboardExplorer", "Scene", "Scores", "Weights", "axiom_table", "cells", "check_axioms", "check_exercise",
+    "class_uniform", "cluster_average", "diversity", "f_nu", "g_r", "inverse_density", "leaderboard", "load_example", "read_scores", "sample_size",
+    "sensitivity", "sharing", "single_weight", "symbolic_g_r", "task_weights", "uniform", "validate", "voronoi",
+]

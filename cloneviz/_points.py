@@ -5,12 +5,10 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ._arrays import Floats, Ints
 from ._checks import LARGEST_LENGTH, at_most, brief, number
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
 Labels = Sequence[Hashable]
 
 MAX_POINTS = 1_000_000
@@ -127,8 +125,3 @@ def merge_clones(points: Floats) -> tuple[Floats, Ints, Ints]:
     site_of = np.empty(len(points), dtype=np.intp)
     site_of[order] = np.cumsum(is_new) - 1
     return ordered[is_new], np.bincount(site_of), site_of
-
-
-def groups(group_of: Ints) -> list[Ints]:
-    """The indices in group 0, those in group 1, and so on."""
-    return np.split(np.argsort(group_of, kind="stable"), np.cumsum(np.bincount(group_of))[:-1])

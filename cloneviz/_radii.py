@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from ._arrays import Floats
 from ._checks import brief, positive
-from ._points import Floats
 
 # A ball of radius 0 has no voters, so the smallest radius is this share of α.
 SMALLEST_SHARE = 1e-14
@@ -30,7 +30,7 @@ def as_radii(alpha: Any, nu: Any) -> Radii:
     alpha = positive(alpha, "alpha")
     if nu is None or (isinstance(nu, str) and nu == "uniform"):
         return Radii(alpha, lambda r: np.clip(r / alpha, 0, 1), lambda level: level * alpha)
-    if hasattr(nu, "pdf") and hasattr(nu, "cdf"):
+    if hasattr(nu, "cdf") and not hasattr(getattr(nu, "dist", None), "pmf"):
         return _from_distribution(alpha, nu)
     if callable(nu):
         return _from_density(alpha, nu)
@@ -81,7 +81,9 @@ def _from_density(alpha: float, density: Callable[..., Any]) -> Radii:
     order = np.argsort(np.concatenate(starts))
     edges = np.append(np.concatenate(starts)[order], alpha)
     levels = np.append(0, np.cumsum(np.concatenate(masses)[order])) / settled
-    return Radii(alpha, lambda r: np.interp(r, edges, levels), lambda u: np.interp(u, levels, edges))
+    return Radii(
+        alpha, lambda r: np.interp(r, edges, levels), lambda u: np.interp(u, levels, edges)
+    )
 
 
 def _evaluate(density: Callable[..., Any], radii: Floats) -> Floats:

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from . import _checks
+from ._arrays import Floats, Ints
 from ._checks import Seed, TooLargeError
 from ._exact import routes
 from ._exact.areas import cell_sizes
 from ._exact.cells import SEGMENTS, pairs_for_cells
 from ._exact.polygons import polygon_votes
-from ._points import Floats, Ints, as_points, merge_clones
+from ._points import as_points, merge_clones
 from ._radii import Radii, as_radii
 from ._sampling import effort, paper
 from ._sampling.sobol import sobol

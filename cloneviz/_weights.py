@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _files
+from ._arrays import Floats
 from ._checks import brief, number
-from ._points import Floats
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -181,3 +181,17 @@ def _checked(values: Any, error: Any) -> tuple[Floats, Floats]:
         raise ValueError("error must be finite and not negative.")
     values.flags.writeable = False
     return values, error
+
+
+def read_result(result: Any, n: int) -> tuple[Floats, Floats]:
+    """The values and half-widths that a user's rule or estimator returned for n points."""
+    try:
+        values = np.array(result, dtype=float)
+    except (TypeError, ValueError):
+        raise ValueError(f"it returned {brief(result)}, not {n} numbers") from None
+    if values.shape != (n,):
+        found = brief(result) if values.ndim == 0 else f"an array of shape {values.shape}"
+        raise ValueError(f"it returned {found} for {n} points, not one weight each")
+    if not np.isfinite(values).all():
+        raise ValueError(f"it returned NaN or infinity: {brief(values.tolist())}")
+    return values, result.error if isinstance(result, Weights) else np.zeros(n)

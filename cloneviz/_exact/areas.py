@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .._points import Floats, Ints
+from .._arrays import Floats, Ints
 from .arcs import cut_circles, neighbour_tables
 from .line import pieces
 
@@ -54,14 +54,15 @@ def _each_arc(
 ) -> Iterator[tuple[int, frozenset[int], complex, complex, float]]:
     """Walk round each circle, keeping track of the other discs that cover the arc."""
     for circles, discs, dx, dy in neighbour_tables(sites, pairs):
-        cuts = cut_circles(np.arctan2(dy, dx), np.hypot(dx, dy) / r)
-        discs = np.where(cuts.reaches, discs, circles)
-        spokes = np.exp(1j * cuts.bearing)
+        distance = np.hypot(dx, dy) / r
+        cuts = cut_circles(np.arctan2(dy, dx), distance)
+        discs = np.where(distance < 2, discs, circles)
+        spokes = np.exp(2j * cuts.half_bearing)
         arcs = (
             np.tile(discs, 2).take(cuts.order),
             spokes[:, :-1],
             np.diff(spokes),
-            np.diff(cuts.bearing),
+            2 * np.diff(cuts.half_bearing),
         )
         for row, i in enumerate(circles.ravel().tolist()):
             outside = frozenset(discs[row, cuts.covered[row]].tolist()) - {i}

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import shapely
 
+from .._arrays import Floats, Ints, groups
 from .._checks import at_most, positive, whole
-from .._points import Floats, Ints, as_points, groups, merge_clones
+from .._points import as_points, merge_clones
 from .areas import cell_sizes
 from .neighbours import overlapping_pairs
 from .polygons import cell_shapes

@@ -9,7 +9,8 @@ import numpy as np
 from scipy.spatial.distance import pdist
 from scipy.special import betainc, betaincinv
 
-from .._points import Floats, Ints, merge_clones
+from .._arrays import Floats, Ints
+from .._points import merge_clones
 from .._radii import Radii
 from .arcs import plane_votes
 from .neighbours import overlapping_pairs

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._points import Floats, Ints
+from .._arrays import Floats, Ints
 
 
 def close_gaps(coordinate: Floats, radii: Floats) -> Floats:

@@ -1,20 +1,20 @@
 """Which balls overlap, and by how much."""
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 from scipy.special import betainc
 
+from .._arrays import Floats, Ints, groups
 from .._checks import at_most
-from .._points import Floats, Ints, groups
 
 MAX_PAIRS = 20_000_000
 
 
 def overlapping_pairs(sites: Floats, r: float, limit: int = MAX_PAIRS, remedy: str = "") -> Ints:
     """The p × 2 array of index pairs at most 2r apart."""
-    tree, n = KDTree(sites, balanced_tree=False), len(sites)
+    tree, n = KDTree(sites, leafsize=32, balanced_tree=False), len(sites)
     if n * (n - 1) // 2 > limit:
         # A sample refuses a hopeless request at once and clears a sparse one cheaply.
         sample = np.random.default_rng(0).choice(sites, min(n, 500), replace=False)
@@ -27,7 +27,7 @@ def overlapping_pairs(sites: Floats, r: float, limit: int = MAX_PAIRS, remedy: s
 
 def islands(n: int, pairs: Ints) -> list[Ints]:
     """The groups of sites that chains of pairs connect. No voter is shared between two."""
-    graph = coo_array((np.ones(len(pairs), bool), tuple(pairs.T)), shape=(n, n))
+    graph = csr_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(n, n))
     return groups(connected_components(graph, directed=False)[1])
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from .._points import Floats, Ints
+from .._arrays import Floats, Ints
 from .neighbours import islands
 
 

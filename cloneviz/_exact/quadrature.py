@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .._points import Floats
+from .._arrays import Floats
 from .._progress import Progress
 from .._radii import Radii
 

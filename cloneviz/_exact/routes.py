@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
+from .._arrays import Floats, Ints
 from .._checks import at_most
-from .._points import Floats, Ints
 from .._radii import Radii
 from .arcs import plane_votes
 from .flat import flat_votes, flatten

@@ -5,8 +5,8 @@ import warnings
 from collections.abc import Callable
 from typing import NamedTuple
 
+from .._arrays import Floats
 from .._checks import at_most
-from .._points import Floats
 from .._progress import Progress
 
 FIRST_RUN = 1024

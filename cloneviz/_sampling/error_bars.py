@@ -1,13 +1,15 @@
 """Half-widths that hold for all the weights at once."""
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import expit, stdtrit
 
+from .._arrays import Floats, Ints
 from .._exact.neighbours import shared_fraction
-from .._points import Floats, Ints
+from .._exact.routes import ROUNDING
 from .._radii import Radii
 
-ROUNDING = 1e-12
+SKEW = 1.05  # The groups' means are not quite normal.
+PLENTY = 0.01  # With this much of a vote at stake, the exact figure makes no difference.
 
 
 def half_widths(residuals: Floats, unseen: Floats, confidence: float) -> Floats:
@@ -21,37 +23,54 @@ def half_widths(residuals: Floats, unseen: Floats, confidence: float) -> Floats:
     standard_error = np.sqrt((residuals**2).sum(axis=0) * groups / (groups - 1))
     comparisons = 1 if n == 2 else n  # Two weights have one error between them.
     t = stdtrit(groups - 1, 1 - (1 - confidence) / (2 * comparisons))
-    return np.minimum(np.hypot(t * standard_error, unseen) + ROUNDING, 1)
+    return np.minimum(np.hypot(SKEW * t * standard_error, unseen) + ROUNDING, 1)
 
 
-def rare_share(fraction: Floats) -> Floats:
-    """For each ball, the share of it in thin lenses and crescents, given the pairs' overlaps."""
-    return np.minimum(fraction, 1 - fraction).sum(axis=1)
+def at_stake(overlap: Floats) -> Floats:
+    """For each ball (a row), about how much of its vote hangs on lenses and crescents.
 
-
-def rare_share_over_radii(distances: Floats, nu: Radii, dimension: int) -> Floats:
-    """The same, averaged over ν. Thin regions arise at its two ends, so the nodes crowd there."""
-    edges = (1 - np.cos(np.linspace(0, np.pi, 33))) / 2
-    radii = nu.quantile((edges[1:] + edges[:-1]) / 2)
-    share = np.zeros(len(distances))
-    for mass, r in zip(np.diff(edges)[::-1], radii[::-1], strict=True):
-        rare = share < 1e-3  # Past that, the exact figure makes no difference.
-        share[rare] += mass * rare_share(shared_fraction(distances[rare], r, dimension))
-    return np.where(share < 1e-3, share, 1)
-
-
-def unseen(rare: Floats, votes: Floats, counts: Ints, samples: int, confidence: float) -> Floats:
-    """How far the weights could be off because no sample fell in some thin region.
-
-    The samples' spread says nothing about such a region. It is no larger than `rare`, and it
-    would hardly have been missed if it held several samples' worth of the ball.
+    `overlap` is the fraction of it in each element's ball. A thin lens adds one to the usual
+    depth. The crescents are taken to nest, so that the k-th thinnest leaves a depth of k.
     """
-    missed = np.minimum(rare, np.log(len(votes) / (1 - confidence)) / samples)
-    in_vote = missed * np.sqrt(votes / counts) / 2  # About the step in 1/depth there.
-    total = counts @ votes
+    mostly = overlap > 0.5
+    depth = mostly.sum(axis=1)
+    lenses = np.where(mostly, 0, overlap).sum(axis=1) / (depth * (depth + 1))
+    crescents = 1 - np.sort(overlap, axis=1)[:, -2::-1]
+    k = np.arange(1, overlap.shape[1])
+    return lenses + np.where(crescents < 0.5, crescents, 0) @ (1 / (k * (k + 1)))
+
+
+def at_stake_over_radii(distances: Floats, nu: Radii, dimension: int) -> Floats:
+    """The same, averaged over ν. Thin regions arise at its two ends, so the nodes crowd there."""
+    edges = expit(np.linspace(-14, 14, 41))
+    masses, radii = np.diff(edges), nu.quantile((edges[1:] + edges[:-1]) / 2)
+    stake = np.zeros(len(distances))
+    open_rows = np.flatnonzero(((distances > 0) & (distances < 2 * nu.alpha)).any(axis=1))
+    for k in np.argsort(-masses):
+        overlap = shared_fraction(distances[open_rows], radii[k], dimension)
+        stake[open_rows] += masses[k] * at_stake(overlap)
+        open_rows = open_rows[stake[open_rows] < PLENTY]
+        if not len(open_rows):
+            break
+    return np.where(stake < PLENTY, stake, 1)
+
+
+def missable(stake: Floats, votes: Floats, samples: int, confidence: float) -> Floats:
+    """How far each vote could be off because no sample fell in some thin region.
+
+    The samples' spread says nothing about such a region. But it would hardly have been missed
+    if it held several samples' worth of the ball.
+    """
+    several = np.log(len(votes) / (1 - confidence))
+    return np.minimum(1.25 * stake, several / samples * np.sqrt(votes) / 2)
+
+
+def unseen(stake: Floats, votes: Floats, counts: Ints, samples: int, confidence: float) -> Floats:
+    """The same for the weights, which a vote moves directly and through the total."""
+    missed, total = missable(stake, votes, samples, confidence), counts @ votes
     weights = votes / total
-    from_others = weights * (counts @ in_vote - counts * in_vote)
-    return np.hypot(in_vote * (1 - counts * weights), from_others) / total
+    from_others = weights * (counts @ missed - counts * missed)
+    return np.maximum(missed * (1 - counts * weights), from_others) / total
 
 
 def ratio_residuals(sums: Floats, counts: Ints) -> tuple[Floats, Floats]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .._points import Floats, Ints
+from .._arrays import Floats, Ints
 
 BITS = 23  # With the half step that keeps a level off 0 and 1, all that a float32 holds.
 
@@ -21,12 +21,12 @@ def sobol_levels(
 ) -> Iterator[tuple[Floats, Ints]]:
     """Yield points of the unit cube, one a column, and the replicate that each belongs to.
 
-    Every replicate is the same scrambled Sobol sequence under a random digital shift of its
-    own. That makes them independent, for the price of one scramble.
+    Every replicate is the Sobol sequence, scrambled by a random digital shift of its own.
+    A full matrix scramble takes longer and measures no better on these integrands.
     """
     from scipy.stats import qmc  # Slow to import.
 
-    engine = qmc.Sobol(width, bits=BITS, rng=rng)
+    engine = qmc.Sobol(width, bits=BITS, scramble=False)
     shifts = rng.integers(2**BITS, size=(width, replicates, 1), dtype=np.int32)
     rows = min(block // replicates, 1 << ((samples - 1) // replicates).bit_length())
     replicate = np.repeat(np.arange(replicates), rows)

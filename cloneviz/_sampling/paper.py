@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
+from .._arrays import Floats, Ints
 from .._exact.neighbours import shared_fraction
-from .._points import Floats, Ints
 from .._progress import Progress
 from .._radii import Radii
 from . import error_bars
@@ -15,6 +15,7 @@ from .effort import Estimator
 from .offsets import random_offsets
 
 GROUPS = 64  # Samples are dealt into this many groups, whose spread gives the error bars.
+WORTH = 5  # Missing a band of radii matters about a fifth as much as missing a thin region.
 NUMBERS_AT_ONCE = 2**19
 
 
@@ -43,7 +44,7 @@ def algorithm_1(points: Floats, r: float, rng: np.random.Generator, confidence: 
     """g_r: draw k voters in each ball, average 1/depth over them, and normalise."""
     n, dimension = points.shape
     each = np.ones(n, dtype=int)
-    rare = error_bars.rare_share(squareform(shared_fraction(pdist(points), r, dimension)))
+    stake = error_bars.at_stake(shared_fraction(squareform(pdist(points)), r, dimension))
 
     def run(k: int, progress: Progress) -> tuple[Floats, Floats]:
         sums = np.zeros((min(GROUPS, k), n))
@@ -52,17 +53,19 @@ def algorithm_1(points: Floats, r: float, rng: np.random.Generator, confidence: 
                 offsets = random_offsets(rng, len(sample), dimension)
                 np.add.at(sums[:, i], sample % GROUPS, 1 / depth(points, x, offsets, r))
         weights, residuals = error_bars.ratio_residuals(sums, each)
-        unseen = error_bars.unseen(rare, sums.sum(axis=0) / k, each, k, confidence)
+        unseen = error_bars.unseen(stake, sums.sum(axis=0) / k, each, k, confidence)
         return weights, error_bars.half_widths(residuals, unseen, confidence)
 
     return Estimator(run, work(points))
 
 
-def algorithm_3(points: Floats, nu: Radii, rng: np.random.Generator, confidence: float) -> Estimator:
+def algorithm_3(
+    points: Floats, nu: Radii, rng: np.random.Generator, confidence: float
+) -> Estimator:
     """f_ν: run Algorithm 1 at M radii drawn from ν, and average. Here M = k = √samples."""
     n, dimension = points.shape
     each = np.ones(n, dtype=int)
-    rare = error_bars.rare_share_over_radii(squareform(pdist(points)), nu, dimension)
+    stake = error_bars.at_stake_over_radii(squareform(pdist(points)), nu, dimension)
 
     def run(samples: int, progress: Progress) -> tuple[Floats, Floats]:
         radii = nu.quantile(rng.random(math.isqrt(samples)))
@@ -73,7 +76,8 @@ def algorithm_3(points: Floats, nu: Radii, rng: np.random.Generator, confidence:
                 offsets = random_offsets(rng, len(sample), dimension)
                 np.add.at(sums[:, i], m, 1 / depth(points, x, offsets, radii[m]))
         weights, residuals = _average_over_radii(sums)
-        unseen = error_bars.unseen(rare, sums.sum(axis=0) / samples, each, len(radii), confidence)
+        votes = sums.sum(axis=0) / samples
+        unseen = error_bars.unseen(stake, votes, each, WORTH * len(radii), confidence)
         return weights, error_bars.half_widths(residuals, unseen, confidence)
 
     return Estimator(run, work(points))
@@ -87,11 +91,13 @@ def entry_radii(points: Floats, x: Floats, offsets: Floats) -> Floats:
     return (along + np.sqrt(along**2 + slack * np.vecdot(away, away))) / slack
 
 
-def algorithm_4(points: Floats, nu: Radii, rng: np.random.Generator, confidence: float) -> Estimator:
+def algorithm_4(
+    points: Floats, nu: Radii, rng: np.random.Generator, confidence: float
+) -> Estimator:
     """f_ν: as Algorithm 3, but every offset serves all the radii. Here M = 4√samples."""
     n, dimension = points.shape
     each = np.ones(n, dtype=int)
-    rare = error_bars.rare_share_over_radii(squareform(pdist(points)), nu, dimension)
+    stake = error_bars.at_stake_over_radii(squareform(pdist(points)), nu, dimension)
 
     def run(k: int, progress: Progress) -> tuple[Floats, Floats]:
         radii = np.sort(nu.quantile(rng.random(4 * math.isqrt(k))))
@@ -108,7 +114,8 @@ def algorithm_4(points: Floats, nu: Radii, rng: np.random.Generator, confidence:
         sums = changes.cumsum(axis=2)[:, :, :m].T
         weights, from_radii = _average_over_radii(sums.sum(axis=1))
         from_offsets = sum(error_bars.ratio_residuals(at_r, each)[1] for at_r in sums) / m
-        unseen = error_bars.unseen(rare, sums.sum(axis=(0, 1)) / (k * m), each, m, confidence)
+        votes = sums.sum(axis=(0, 1)) / (k * m)
+        unseen = error_bars.unseen(stake, votes, each, WORTH * m, confidence)
         error = error_bars.half_widths(from_radii, unseen, confidence)
         return weights, error_bars.half_widths(from_offsets, error, confidence)
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from .._arrays import Floats
 from .._exact.neighbours import shared_fraction
-from .._points import Floats
 from .._progress import Progress
 from . import error_bars
 from .effort import Estimator
@@ -47,7 +47,7 @@ def algorithm_2(
     n, dimension = points.shape
     x = points[element]
     fraction = shared_fraction(np.linalg.norm(points - x, axis=1), r, dimension)
-    rare = error_bars.rare_share(fraction[None])
+    stake = error_bars.at_stake(fraction[None])
 
     def run(k: int, progress: Progress) -> tuple[Floats, Floats]:
         sums = np.zeros(min(GROUPS, k))
@@ -65,7 +65,7 @@ def algorithm_2(
         drawn = (k - 1 - np.arange(len(sums))) // GROUPS + 1
         from_vote = (sums - drawn * vote) / sums.sum()
         from_union = MEDIAN_PENALTY * (unions / unions.mean() - 1) / UNION_RUNS
-        unseen = np.minimum(rare, -np.log(1 - confidence) / k) / (2 * vote**0.5)
+        unseen = error_bars.missable(stake, np.array([vote]), k, confidence) / vote
         error = error_bars.half_widths(from_vote[:, None], unseen, confidence)
         error = error_bars.half_widths(from_union[:, None], error, confidence)
         weight = min(vote / union, 1)

@@ -1,0 +1,52 @@
+"""Exact weights by arcs: against shapely polygons, and from 10,000 to 100,000 points."""
+
+import resource
+
+import numpy as np
+import shapely
+from common import one_thread, show, timed
+
+import cloneviz as cv
+
+
+def by_polygons(points, r):
+    discs = shapely.buffer(shapely.points(points), r, quad_segs=64)
+    cuts = shapely.get_parts(shapely.union_all(shapely.boundary(discs)))
+    faces = shapely.get_parts(shapely.polygonize(cuts))
+    disc, face = shapely.STRtree(shapely.point_on_surface(faces)).query(discs, "contains")
+    votes = np.bincount(disc, shapely.area(faces)[face] / np.bincount(face)[face])
+    return votes / votes.sum()
+
+
+def seconds_by_arcs(points, repeats):
+    return [timed(cv.g_r, points, 1, method="exact")[1] for _ in range(repeats)]
+
+
+def against_polygons(n):
+    points = np.random.default_rng(n).uniform(0, 4, (n, 2))
+    slow, fast = [], []
+    for _ in range(5):  # In turns, so that a busy spell slows both.
+        weights, seconds = timed(by_polygons, points, 1)
+        slow.append(seconds)
+        fast += seconds_by_arcs(points, 20)
+    return {
+        "points": n,
+        "polygons ms": 1e3 * np.median(slow),
+        "arcs ms": 1e3 * np.median(fast),
+        "ratio": np.median(slow) / np.median(fast),
+        "difference": np.abs(weights - cv.g_r(points, 1).values).max(),
+    }
+
+
+def scaling():
+    rng = np.random.default_rng(0)
+    scenes = [rng.uniform(0, (n * 4 * np.pi / 20) ** 0.5, (n, 2)) for n in (10_000, 100_000)]
+    small, large = np.median([[seconds_by_arcs(s, 1)[0] for s in scenes] for _ in range(9)], axis=0)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return {"10,000 s": small, "100,000 s": large, "ratio": large / small, "peak MB": peak}
+
+
+if __name__ == "__main__":
+    with one_thread():
+        show([scaling()])
+        show([against_polygons(n) for n in (100, 300)])

@@ -1,0 +1,14 @@
+"""Array types, and a tool that several modules share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+
+
+def groups(group_of: Ints) -> list[Ints]:
+    """The indices in group 0, those in group 1, and so on."""
+    return np.split(np.argsort(group_of, kind="stable"), np.cumsum(np.bincount(group_of))[:-1])

@@ -1,0 +1,124 @@
+"""Running a rule that may misbehave, and measuring one gap."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .._arrays import Floats, Ints
+from .._rules.catalogue import Rule
+from .._weights import read_result
+
+SMALLEST_GAP = 1e-5
+# Hundreds of comparisons are made, so 95% error bars alone would raise false alarms.
+SAFETY = 2.5
+
+
+class Failure(Exception):
+    """The rule gave no usable weights for these points."""
+
+    def __init__(self, reason: str, points: Floats) -> None:
+        super().__init__(reason)
+        self.reason, self.points = reason, points
+
+
+class OutsideBox(Exception):
+    """A probe left the box, so the rule was not asked."""
+
+
+class Gap(NamedTuple):
+    size: float
+    noise: float  # What rounding and the rule's own error bars could account for.
+    elements: tuple[int, ...]
+    before: Floats
+    after: Floats | None = None
+    parents: tuple[int, ...] = ()  # Of the clones at the end of `after`.
+
+    @property
+    def is_open(self) -> bool:
+        return self.size > self.noise
+
+
+def run_rule(rule: Rule, points: Floats) -> tuple[Floats, Floats]:
+    """The weights and their half-widths, or a `Failure` that says what went wrong."""
+    try:
+        with np.errstate(all="ignore"):
+            result = rule(points.copy())
+    except Exception as error:
+        raise Failure(f"it raised {type(error).__name__}: {error}", points) from error
+    try:
+        weights, bars = read_result(result, len(points))
+    except ValueError as error:
+        raise Failure(str(error), points) from None
+    if abs(weights.sum() - 1) > 1e-5 * np.abs(weights).sum() + SAFETY * bars.sum():
+        raise Failure(f"its weights sum to {weights.sum():.6g}: divide them by their sum", points)
+    return weights, bars
+
+
+class Trial:
+    """A rule on trial in a box. Each method is one axiom's comparison."""
+
+    def __init__(self, rule: Rule, box: Floats) -> None:
+        self.rule, self.box = rule, box
+        self.size = float(np.ptp(box, axis=0).max())
+        # The smallest δ: far below any sensible length, and far above rounding.
+        self.floor = max(1e-10 * self.size, 1e-12 * float(np.abs(box).max()))
+        self.scatter = 0.0  # Stands in for the error bars of a random rule that gives none.
+        self._seen: dict[tuple[int, bytes], tuple[Floats, Floats]] = {}
+
+    def weigh(self, points: Floats) -> tuple[Floats, Floats]:
+        """The weights, and the noise to allow for in each."""
+        key = (len(points), points.tobytes())
+        if key not in self._seen:
+            within = points[:, : self.box.shape[1]]
+            if (within < self.box[0]).any() or (within > self.box[1]).any():
+                raise OutsideBox
+            self._seen[key] = run_rule(self.rule, points)
+        weights, bars = self._seen[key]
+        return weights, SAFETY * np.maximum(bars, self.scatter)
+
+    def least_weight(self, points: Floats) -> Gap:
+        """Positivity. The gap is the least weight's depth below zero."""
+        weights, noise = self.weigh(points)
+        i = int(np.argmin(weights + noise))
+        is_exact = noise[i] < 1e-9  # Then a weight of exactly zero counts.
+        return Gap(-weights[i], -5e-324 if is_exact else noise[i], (i,), points)
+
+    def difference(self, points: Floats, these: Sequence[int], those: Sequence[int]) -> Gap:
+        """Symmetry and clone fairness: elements that should weigh the same, pair by pair."""
+        weights, noise = self.weigh(points)
+        a, b = np.array(these), np.array(those)
+        k, size, allowed = _widest(weights[a] - weights[b], noise[a] + noise[b])
+        return Gap(size, allowed, (int(a[k]), int(b[k])), points)
+
+    def change(self, before: Floats, after: Floats) -> Gap:
+        """Continuity and invariance: two scenes that should have the same weights."""
+        (old, old_noise), (new, new_noise) = self.weigh(before), self.weigh(after)
+        k, size, allowed = _widest(new - old, old_noise + new_noise)
+        return Gap(size, allowed, (k,), before, after)
+
+    def cloning(self, before: Floats, x: int, clones: Floats, watched: Ints | None = None) -> Gap:
+        """Class continuity and locality: the families' totals once x has these clones."""
+        after = np.vstack([before, clones])
+        parents = (x,) * (len(after) - len(before))
+        family = np.append(np.arange(len(before)), parents)
+        old, old_noise = self.weigh(before)
+        new, new_noise = (np.bincount(family, values) for values in self.weigh(after))
+        watched = np.arange(len(before)) if watched is None else watched
+        k, size, allowed = _widest((new - old)[watched], (old_noise + new_noise)[watched])
+        return Gap(size, allowed, tuple(dict.fromkeys([int(watched[k]), x])), before, after, parents)
+
+
+def _widest(differences: Floats, noise: Floats) -> tuple[int, float, float]:
+    k = int(np.argmax(np.abs(differences) - noise))
+    return k, float(abs(differences[k])), float(noise[k]) + SMALLEST_GAP
+
+
+def far_from(points: Floats, x: int, locality: float) -> Ints:
+    return np.flatnonzero(np.linalg.norm(points - points[x], axis=1) >= locality)
+
+
+def moved(points: Floats, x: int, to: Floats) -> Floats:
+    points = points.copy()
+    points[x] = to
+    return points

@@ -1,0 +1,1 @@
+"""Other rules, to set beside local voting."""

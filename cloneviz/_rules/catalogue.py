@@ -1,0 +1,107 @@
+"""The built-in rules by name, each driven by one length r."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import betainc, betaincinv
+
+from .._arrays import Floats
+from .._checks import brief, one_of, positive
+from .._voting import f_nu, g_r
+from .graph import class_uniform
+from .nearest import voronoi
+from .simple import cluster_average, inverse_density, uniform
+
+Rule = Callable[[Floats], Any]
+
+
+class BuiltIn(NamedTuple):
+    title: str
+    weigh: Callable[[Floats, float, Any, Any], Any]  # (points, r, ν, box)
+    picture: str
+    length: str = ""  # What r is to this rule.
+    locality: float = 2  # Axiom 6's distance, in units of r.
+    takes_nu: bool = False
+
+
+BUILT_IN = {
+    "g_r": BuiltIn("Local voting gᵣ", lambda p, r, nu, box: g_r(p, r, seed=0), "discs", "r"),
+    "f_nu": BuiltIn(
+        "Voting over radii f_ν", lambda p, r, nu, box: f_nu(p, r, nu, seed=0), "rings", "α", 2, True
+    ),
+    "uniform": BuiltIn("Uniform", lambda p, r, nu, box: uniform(p), "points"),
+    "voronoi": BuiltIn("Voronoi", lambda p, r, nu, box: voronoi(p, box), "regions"),
+    "inverse_density": BuiltIn(
+        "Inverse density", lambda p, r, nu, box: inverse_density(p, r), "rings", "bandwidth"
+    ),
+    "cluster_average": BuiltIn(
+        "Cluster, then average", lambda p, r, nu, box: cluster_average(p, r), "graph", "threshold"
+    ),
+    "class_uniform": BuiltIn(
+        "Class-uniform", lambda p, r, nu, box: class_uniform(p, r, nu), "graph", "α", 1, True
+    ),
+}
+
+
+class _Beta(NamedTuple):
+    """Beta(a, b) on [0, α]. A frozen SciPy distribution takes longer to make than a drag step."""
+
+    a: float
+    b: float
+    alpha: float
+
+    def cdf(self, r: Any) -> Any:
+        return betainc(self.a, self.b, np.minimum(r / self.alpha, 1))
+
+    def ppf(self, level: Floats) -> Floats:
+        return self.alpha * betaincinv(self.a, self.b, level)
+
+
+@dataclass(frozen=True)
+class RuleChoice:
+    """A built-in rule with its parameters, or a user's own, of which a file keeps only the name."""
+
+    name: str
+    nu: tuple[float, float] = (1.0, 1.0)  # The shape of ν, as a Beta distribution's a and b.
+    is_own: bool = False
+    function: Rule | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def about(self) -> BuiltIn:
+        return BuiltIn(self.name, self._call_own, "points") if self.is_own else BUILT_IN[self.name]
+
+    def bound(self, r: float, box: Any) -> Rule:
+        """The rule as a function of the points alone."""
+        nu = None if self.nu == (1, 1) else _Beta(*self.nu, r)
+        weigh = self.about.weigh
+        return lambda points: weigh(points, r, nu, box)
+
+    def _call_own(self, points: Floats, *settings: Any) -> Any:
+        if self.function is None:
+            raise ValueError(
+                "a scene file holds no code. Pass the function again: "
+                "Explorer(scene, rules=[your_rule]), or choose another rule"
+            )
+        return self.function(points)
+
+
+def choose(rule: Any) -> RuleChoice:
+    """From a name, a function, or a dict such as {"name": "f_nu", "nu": (3, 1)}."""
+    if isinstance(rule, RuleChoice):
+        return rule
+    if callable(rule):
+        name = getattr(getattr(rule, "func", rule), "__name__", "<lambda>")
+        return RuleChoice("your rule" if name == "<lambda>" else name, is_own=True, function=rule)
+    if not isinstance(rule, Mapping):
+        return RuleChoice(one_of(rule, "Each rule, unless it is a function,", BUILT_IN))
+    if unknown := set(rule) - {"name", "nu", "own"}:
+        raise ValueError(f"A rule has a name and perhaps a nu, but no {brief(unknown.pop())}.")
+    if rule.get("own") is True and isinstance(rule.get("name"), str):
+        return RuleChoice(rule["name"], is_own=True)
+    shape = rule.get("nu", (1, 1))
+    if not isinstance(shape, list | tuple) or len(shape) != 2:
+        raise ValueError(f"A rule's nu is the (a, b) of a Beta distribution, not {brief(shape)}.")
+    a, b = (positive(x, "nu") for x in shape)
+    return RuleChoice(one_of(rule.get("name"), "A rule's name", BUILT_IN), (a, b))

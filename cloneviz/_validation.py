@@ -1,0 +1,184 @@
+"""Running any estimator against exact values."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import bdtr, stdtrit
+
+from . import _checks
+from ._arrays import Floats
+from ._checks import Seed
+from ._points import as_points
+from ._progress import Progress
+from ._sampling.bounds import guaranteed_error
+from ._voting import f_nu, g_r
+from ._weights import Weights, read_result
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FALSE_ALARM = 1e-4  # The chance of accusing a sound estimator, over the whole table.
+MAX_CALLS = 1_000_000
+
+
+@dataclass(frozen=True, repr=False)
+class Validation:
+    """`table` has one row per scene, dimension and sample size; docs/api.md lists its columns."""
+
+    table: pd.DataFrame
+    confidence: float
+
+    @property
+    def passed(self) -> bool:
+        return not (self.table["biased"] | self.table["overconfident"]).any()
+
+    def plot(self) -> Figure:
+        """Error, bias and coverage against the sample size."""
+        from ._plots.validation import plot_validation
+
+        return plot_validation(self.table, self.confidence)
+
+    def __repr__(self) -> str:
+        findings = [
+            f"{finding} in {len(rows)} of {len(self.table)} cases, worst on "
+            f"{rows.iloc[0]['scene']!r} in dimension {rows.iloc[0]['dimension']}"
+            for column, finding in (("biased", "Biased"), ("overconfident", "Error bars too narrow"))
+            if len(rows := self.table[self.table[column]].sort_values("bias", ascending=False))
+        ]
+        return ". ".join(findings or [f"No fault found in {len(self.table)} cases"]) + "."
+
+    def _repr_html_(self) -> str:
+        return f"<p><b>{html.escape(repr(self))}</b> The figures are in <code>.table</code>.</p>"
+
+
+def validate(
+    estimator: Callable[..., Any],
+    *,
+    scenes: Mapping[str, tuple[Any, float]] | None = None,
+    dimensions: Sequence[int] = (2, 3, 10),
+    samples: Sequence[int] = (256, 1024, 4096),
+    runs: int = 20,
+    rule: str = "g_r",
+    confidence: float = 0.95,
+    seed: Seed = 0,
+) -> Validation:
+    """Compare `estimator(points, r, *, samples, seed)` with exact weights, `runs` times a case.
+
+    The estimator returns n numbers, or `Weights` to have its error bars checked too.
+    scenes: name → (points, r), in place of the built-in four. Each is padded to each dimension
+        that can hold it, rotated at random, and must have an exact method.
+    rule: "g_r", or "f_nu" for an estimator of f_ν with uniform ν on [0, r].
+
+    >>> validate(lambda points, r, samples, seed: np.ones(len(points)) / len(points)).passed
+    False
+    """
+    if not callable(estimator):
+        raise TypeError("estimator must be a function: estimator(points, r, *, samples, seed).")
+    exact = {"g_r": g_r, "f_nu": f_nu}[_checks.one_of(rule, "rule", ("g_r", "f_nu"))]
+    sizes, runs = _whole_numbers(samples, "samples"), _checks.whole(runs, "runs", least=3)
+    confidence, rng = _checks.probability(confidence, "confidence"), _checks.generator(seed)
+    cases = list(_cases(scenes, _whole_numbers(dimensions, "dimensions"), rng))
+    if not cases:
+        raise ValueError("No scene fits in any of the dimensions: give larger dimensions.")
+    alarm = FALSE_ALARM / (len(cases) * len(sizes))
+    calls = len(cases) * len(sizes) * runs
+    _checks.at_most(calls, MAX_CALLS, "calls of the estimator")
+
+    rows = []
+    with Progress("validating", total=calls, unit="runs") as progress:
+        for name, points, r in cases:
+            truth = exact(points, r, method="exact")  # type: ignore[operator]
+            case = {"scene": name, "dimension": points.shape[1]}
+            found = []
+            for k in sizes:
+                results = []
+                for run_seed in rng.integers(2**31, size=runs).tolist():
+                    try:
+                        result = estimator(points.copy(), r, samples=k, seed=run_seed)
+                        results.append(read_result(result, len(points)))
+                    except Exception as error:
+                        where = f"{name!r} in dimension {points.shape[1]} with samples={k}"
+                        raise ValueError(f"The estimator failed on {where}: {error}") from error
+                    progress.advance()
+                bound = guaranteed_error(len(points), k, 1 - confidence) if exact is g_r else np.nan
+                measures = _measures(results, truth, k, confidence, alarm)
+                found.append(case | {"samples": k, "bound": bound} | measures)
+            rate = _rate(sizes, [row["rmse"] for row in found])
+            rows += [row | {"rate": rate} for row in found]
+    columns = "scene dimension samples bias rmse rate error bound coverage width biased overconfident"
+    return Validation(pd.DataFrame(rows)[columns.split()], confidence)
+
+
+def _whole_numbers(values: Any, name: str) -> list[int]:
+    found = sorted({_checks.whole(value, name) for value in np.ravel(values).tolist()})
+    if not found:
+        raise ValueError(f"{name} is empty: give at least one.")
+    return found
+
+
+def _built_in_scenes(dimension: int) -> dict[str, tuple[Floats, float]]:
+    r = max(1.0, 0.6 * dimension**0.5)
+    clusters = np.array([(0, 0), (0.7, 0.5), (2.6, 0), (2.8, 0.2), (2.5, -0.3), (3.1, -0.1)])
+    arms = np.eye(min(dimension, 4))
+    scenes = {
+        "two clusters": clusters,
+        "barely overlapping": np.array([(0, 0), (1.85, 0), (3.7, 0.3), (12, 0)]),
+        "deeply overlapping": np.vstack([0.05 * clusters, [(9, 0)]]),
+        # No three balls meet, and from three dimensions up no plane holds it.
+        "star": 1.45 * r * np.vstack([0 * arms[:1], arms, -arms[:1]]),
+    }
+    return {name: (points[:, :dimension], r) for name, points in scenes.items()}
+
+
+def _cases(
+    scenes: Mapping[str, tuple[Any, float]] | None, dimensions: list[int], rng: np.random.Generator
+) -> Iterator[tuple[str, Floats, float]]:
+    if scenes is not None and not (
+        isinstance(scenes, Mapping) and all(len(scene) == 2 for scene in scenes.values())
+    ):
+        raise TypeError("scenes must be a dict from a name to (points, r).")
+    for dimension in dimensions:
+        for name, (given, r) in (scenes or _built_in_scenes(dimension)).items():
+            points = as_points(given, f"scenes[{name!r}]")[0]
+            if points.shape[1] <= dimension:
+                axes = np.linalg.qr(rng.normal(size=(dimension, points.shape[1])))[0]
+                yield name, points @ axes.T, r
+
+
+def _measures(
+    results: list[tuple[Floats, Floats]], truth: Weights, k: int, confidence: float, alarm: float
+) -> dict[str, Any]:
+    values, bars = np.transpose(results, (1, 0, 2))
+    runs, n = values.shape
+    errors = values - truth.values
+    bias = np.abs(errors.mean(axis=0))
+    noise = stdtrit(runs - 1, 1 - alarm / (2 * n)) * errors.std(axis=0, ddof=1) / runs**0.5
+    measures = {
+        "bias": bias.max(),
+        "rmse": np.sqrt((errors**2).mean()),
+        "error": np.quantile(np.abs(errors).max(axis=1), confidence),
+        # A sound estimator still has a bias of order 1/k, from dividing by an estimated total.
+        "biased": bool((bias > noise + 0.5 / k + truth.error).any()),
+    }
+    if not bars.any():
+        return measures | {"coverage": np.nan, "width": np.nan, "overconfident": False}
+    worst = (np.abs(errors) / (bars + truth.error)).max(axis=1)
+    covered = np.count_nonzero(worst <= 1)
+    return measures | {
+        "coverage": covered / runs,
+        "width": 1 / max(np.quantile(worst, confidence), 1e-16),
+        "overconfident": bool(bdtr(covered, runs, confidence) < alarm),
+    }
+
+
+def _rate(sizes: list[int], rmse: list[Any]) -> float:
+    """The slope of log error against log samples: −½ for plain Monte Carlo."""
+    if len(sizes) < 2 or min(rmse) <= 0:
+        return np.nan
+    return float(np.polyfit(np.log(sizes), np.log(rmse), 1)[0])
