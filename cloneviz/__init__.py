@@ -10,6 +10,11 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from ._axioms.check import axiom_table, check_axioms
 from ._exact.cells import cells
+from ._leaderboards.ranking import leaderboard
+from ._leaderboards.reading import load_example, read_scores
+from ._leaderboards.scores import Scores
+from ._leaderboards.stability import diversity, sensitivity
+from ._leaderboards.tasks import task_weights
 from ._rules.graph import class_uniform
 from ._rules.nearest import voronoi
 from ._rules.simple import cluster_average, inverse_density, uniform

@@ -8,7 +8,7 @@ from .._exact.neighbours import shared_fraction
 from .._exact.routes import ROUNDING
 from .._radii import Radii
 
-SKEW = 1.05  # The groups' means are not quite normal.
+SKEW = 1.08  # The groups' means are not quite normal.
 PLENTY = 0.01  # With this much of a vote at stake, the exact figure makes no difference.
 
 
@@ -62,7 +62,7 @@ def missable(stake: Floats, votes: Floats, samples: int, confidence: float) -> F
     if it held several samples' worth of the ball.
     """
     several = np.log(len(votes) / (1 - confidence))
-    return np.minimum(1.25 * stake, several / samples * np.sqrt(votes) / 2)
+    return np.minimum(1.25 * stake, several / samples * np.cbrt(votes) / 2)
 
 
 def unseen(stake: Floats, votes: Floats, counts: Ints, samples: int, confidence: float) -> Floats:

@@ -1,0 +1,1 @@
+"""Score tables: reading them, weighing their tasks and ranking their models."""

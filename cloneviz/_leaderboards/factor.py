@@ -1,0 +1,54 @@
+"""The general factor: score ~ Beta with mean σ(g_model + easiness_task) and a task's precision."""
+
+import warnings
+
+import numpy as np
+from scipy.special import digamma, expit, logit, zeta
+
+from .._arrays import Floats
+
+EDGE = 0.001  # A Beta variable is never 0 or 1.
+PRECISIONS = (0.1, 1e5)
+MAX_STEPS = 500
+
+
+def general_factor(shares: Floats, weights: Floats, tol: float = 1e-9) -> tuple[Floats, Floats]:
+    """Each model's g and its standard error, for scores in [0, 1] with gaps as NaN.
+
+    A task's log-likelihood is multiplied by its weight, and the weights have a mean of 1. Fisher
+    scoring updates g, the easinesses and the precisions in turn.
+    """
+    present = ~np.isnan(shares)
+    y = np.where(present, shares, 0.5).clip(EDGE, 1 - EDGE)
+    observed, log_rest, counted = logit(y), np.log1p(-y), present * weights
+    easiness = (observed * present).sum(axis=0) / present.sum(axis=0)
+    g = ((observed - easiness) * counted).sum(axis=1) / counted.sum(axis=1)
+    precision = np.full(len(weights), 20.0)
+
+    for _ in range(MAX_STEPS):
+        mean = expit(g[:, None] + easiness)
+        a, b = precision * mean, precision * (1 - mean)
+        spread_a, spread_b, expected_rest = zeta(2, a), zeta(2, b), digamma(b)
+        surprise, slope = observed - digamma(a) + expected_rest, a * (1 - mean)
+        pull, information = slope * surprise * present, slope**2 * (spread_a + spread_b) * present
+
+        known = information @ weights
+        g_step = ((pull @ weights) / known).clip(-1, 1)
+        easiness_step = (pull.sum(axis=0) - g_step @ information) / information.sum(axis=0)
+
+        # Plain maximum likelihood would fit g to one task exactly and call that task infinitely
+        # precise. Charging each task for its leverage on g (Cox and Reid's adjustment) stops it.
+        leverage = information / known[:, None] * weights
+        gain = a * surprise + precision * (log_rest - expected_rest + digamma(precision))
+        curvature = a**2 * spread_a + b**2 * spread_b - precision**2 * zeta(2, precision)
+        step = ((gain - leverage / 2) * present).sum(axis=0) / (curvature * present).sum(axis=0)
+
+        centre = (g + g_step).mean()
+        g, easiness = g + g_step - centre, easiness + easiness_step.clip(-1, 1) + centre
+        previous, precision = precision, (precision * np.exp(step.clip(-1, 1))).clip(*PRECISIONS)
+        if max(np.abs(g_step).max(), 1e-4 * np.abs(np.log(precision / previous)).max()) < tol:
+            break
+    else:
+        if np.abs(g_step).max() > 1e-4:
+            warnings.warn(f"The general factor still moves after {MAX_STEPS} steps.", stacklevel=4)
+    return g, known**-0.5

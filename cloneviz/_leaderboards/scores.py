@@ -1,0 +1,128 @@
+"""A checked table of models × tasks."""
+
+from __future__ import annotations
+
+import html
+import itertools
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .._arrays import Floats, Ints
+from .._checks import LARGEST_LENGTH, at_most, brief
+
+MAX_MODELS = 20_000
+MAX_TASKS = 5_000
+MAX_CELLS = 2_000_000
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Scores:
+    """`table` is models × tasks with higher always better; `raw` has the signs of the file.
+
+    `notes` says what was dropped, merged or flipped on the way in, and how to override it.
+    """
+
+    table: pd.DataFrame
+    raw: pd.DataFrame
+    notes: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        title = "Scores: {} models × {} tasks".format(*self.table.shape)
+        return "\n- ".join([title, *self.notes])
+
+    def _repr_html_(self) -> str:
+        title = "<b>{} models × {} tasks</b>".format(*self.table.shape)
+        preview = self.table.to_html(max_rows=6, max_cols=6, float_format="{:.4g}".format)
+        return with_notes(title + preview, self.notes)
+
+
+def with_notes(markup: str, notes: Iterable[str]) -> str:
+    items = "".join(f"<li>{html.escape(note)}</li>" for note in notes)
+    return f'<div class="tex2jax_ignore mathjax_ignore">{markup}<ul>{items}</ul></div>'
+
+
+def listed(names: Iterable[Any], most: int = 8) -> str:
+    names = list(names)
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(map(brief, names[:most])) + more
+
+
+def check_size(models: int, tasks: int) -> None:
+    at_most(models, MAX_MODELS, "models")
+    at_most(tasks, MAX_TASKS, "tasks")
+    at_most(models * tasks, MAX_CELLS, "cells")
+
+
+def as_scores(scores: Any) -> Scores:
+    """From `Scores` or a DataFrame: floats and gaps only, under names that occur once."""
+    given = scores if isinstance(scores, Scores) else Scores(scores, scores)
+    frame = given.table
+    if not isinstance(frame, pd.DataFrame):
+        raise TypeError(
+            f"scores must come from read_scores or be a DataFrame, not {type(frame).__name__}."
+        )
+    if frame.empty:
+        raise ValueError("scores is empty: it needs at least one model and one task.")
+    check_size(*frame.shape)
+    values = _numbers(frame)
+    index, columns = frame.index.to_flat_index(), frame.columns.to_flat_index()
+    table = pd.DataFrame(values, index=index, columns=columns)
+    notes = list(given.notes)
+    if not columns.is_unique:
+        table.columns, repeated = numbered(columns, values.T)
+        notes.append(f"Numbered the repeated task names {listed(repeated)}.")
+    if not index.is_unique:
+        by_name = np.argsort([str(task) for task in table.columns], kind="stable")
+        table.index, repeated = numbered(index, values[:, by_name])
+        notes.append(f"Kept every row of the repeated models {listed(repeated)}, numbered.")
+    return Scores(table, table if given.raw is frame else given.raw, tuple(notes))
+
+
+def _numbers(frame: pd.DataFrame) -> Floats:
+    try:
+        values = frame.to_numpy(dtype=float, na_value=np.nan, copy=True)
+        is_bad = np.abs(values) > LARGEST_LENGTH
+    except (TypeError, ValueError):
+        parsed = frame.astype(object).apply(pd.to_numeric, errors="coerce")
+        values = parsed.to_numpy(dtype=float, na_value=np.nan)
+        is_bad = np.isnan(values) & frame.notna().to_numpy()
+    if is_bad.any():
+        i, j = np.argwhere(is_bad)[0]
+        raise ValueError(
+            f"scores: model {brief(frame.index[i])} has {brief(frame.iat[i, j])} for task "
+            f"{brief(frame.columns[j])}. Cells must be finite numbers or NaN, with the models' "
+            "names in the index. read_scores tidies a raw file."
+        )
+    return values
+
+
+def numbered(names: pd.Index, rows: Floats) -> tuple[pd.Index, list[Hashable]]:
+    """Add (2), (3), … to repeated names, best row first, so that row order cannot matter."""
+    filled = np.nan_to_num(rows)
+    best_first = np.lexsort([*(-filled.T), *np.isnan(rows).T, -np.sort(filled).sum(axis=1)])
+    result, taken, seen = list(names), set(names), {}
+    for i in best_first:
+        name = names[i]
+        if name not in seen:
+            seen[name] = itertools.count(2)
+            continue
+        result[i] = next(new for k in seen[name] if (new := f"{name} ({k})") not in taken)
+        taken.add(result[i])
+    return pd.Index(result, name=names.name), list(names[names.duplicated()].unique())
+
+
+def content_order(rows: Floats, names: Sequence[Any]) -> Ints:
+    """An order of the rows that depends neither on their order nor on that of the columns."""
+    return np.lexsort([[repr(name) for name in names], *np.sort(rows, axis=1).T])
+
+
+def canonical(table: pd.DataFrame) -> pd.DataFrame:
+    """The table in an order fixed by its content, so that seeds and rounding repeat."""
+    values = table.to_numpy()
+    rows, columns = content_order(values, table.index), content_order(values.T, table.columns)
+    ordered = np.ascontiguousarray(values[rows][:, columns])
+    return pd.DataFrame(ordered, index=table.index[rows], columns=table.columns[columns])
