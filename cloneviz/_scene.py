@@ -6,7 +6,7 @@ import copy
 import itertools
 import string
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from ._checks import at_most, brief, positive
 from ._points import as_box, as_points, merge_clones, require_inside
 from ._rules.catalogue import RuleChoice, choose
 from ._weights import position
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 FORMAT_VERSION = 1
 MAX_POINTS = 500
@@ -89,6 +92,12 @@ class Scene:
     def load(cls, path: _files.FilePath) -> Scene:
         """Read a file that `save` wrote or the Explorer downloaded."""
         return from_text(_files.read_bytes(path, MAX_FILE_BYTES))
+
+    def plot(self) -> Figure:
+        """The scene and its weights as a figure; `savefig` writes it as SVG, PNG or PDF."""
+        from ._plots.scene import plot_scene
+
+        return plot_scene(self)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Scene) and vars(self) == vars(other)

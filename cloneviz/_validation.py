@@ -152,9 +152,9 @@ def _cases(
 
 
 def _measures(
-    results: list[tuple[Floats, Floats]], truth: Weights, k: int, confidence: float, alarm: float
+    results: list[Weights], truth: Weights, k: int, confidence: float, alarm: float
 ) -> dict[str, Any]:
-    values, bars = np.transpose(results, (1, 0, 2))
+    values, bars = np.array(results), np.array([result.error for result in results])
     runs, n = values.shape
     errors = values - truth.values
     bias = np.abs(errors.mean(axis=0))

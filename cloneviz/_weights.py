@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import html
 from collections.abc import Hashable, Iterable, Iterator
 from numbers import Integral
@@ -95,6 +96,9 @@ class Weights:
 
     def save(self, path: _files.FilePath) -> None:
         """Write a versioned JSON file. Labels other than text and integers are stored as text."""
+        _files.write_json(path, self._document())
+
+    def _document(self) -> dict[str, Any]:
         body = {
             "labels": [int(x) if isinstance(x, Integral) else str(x) for x in self.labels],
             "values": self._values.tolist(),
@@ -104,7 +108,7 @@ class Weights:
             "converged": self.converged,
             "notes": self.notes,
         }
-        _files.write_json(path, _files.envelope("weights", FORMAT_VERSION, body))
+        return _files.envelope("weights", FORMAT_VERSION, body)
 
     @classmethod
     def load(cls, path: _files.FilePath) -> Weights:
@@ -183,8 +187,8 @@ def _checked(values: Any, error: Any) -> tuple[Floats, Floats]:
     return values, error
 
 
-def read_result(result: Any, n: int) -> tuple[Floats, Floats]:
-    """The values and half-widths that a user's rule or estimator returned for n points."""
+def read_result(result: Any, n: int) -> Weights:
+    """What a user's rule or estimator returned for n points, checked."""
     try:
         values = np.array(result, dtype=float)
     except (TypeError, ValueError):
@@ -194,4 +198,4 @@ def read_result(result: Any, n: int) -> tuple[Floats, Floats]:
         raise ValueError(f"it returned {found} for {n} points, not one weight each")
     if not np.isfinite(values).all():
         raise ValueError(f"it returned NaN or infinity: {brief(values.tolist())}")
-    return values, result.error if isinstance(result, Weights) else np.zeros(n)
+    return copy.copy(result) if isinstance(result, Weights) else Weights(values)

@@ -98,9 +98,9 @@ class _Search:
         """Notice a rule that is random but gives no error bars."""
         for scene in list(self.scenes.assorted())[::3]:
             with self.carrying_on():
-                (first, bars), (second, _) = (run_rule(self.trial.rule, scene) for _ in range(2))
-                if (first != second).any() and not bars.any():
-                    repeats = [run_rule(self.trial.rule, scene)[0] for _ in range(12)]
+                first, second = (run_rule(self.trial.rule, scene) for _ in range(2))
+                if (first.values != second.values).any() and not first.error.any():
+                    repeats = [run_rule(self.trial.rule, scene).values for _ in range(12)]
                     self.trial.scatter = max(self.trial.scatter, 2 * np.std(repeats, axis=0).max())
 
     def jumps(self) -> Jumps:

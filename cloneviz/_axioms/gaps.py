@@ -7,7 +7,7 @@ import numpy as np
 
 from .._arrays import Floats, Ints
 from .._rules.catalogue import Rule
-from .._weights import read_result
+from .._weights import Weights, read_result
 
 SMALLEST_GAP = 1e-5
 # Hundreds of comparisons are made, so 95% error bars alone would raise false alarms.
@@ -39,20 +39,21 @@ class Gap(NamedTuple):
         return self.size > self.noise
 
 
-def run_rule(rule: Rule, points: Floats) -> tuple[Floats, Floats]:
-    """The weights and their half-widths, or a `Failure` that says what went wrong."""
+def run_rule(rule: Rule, points: Floats) -> Weights:
+    """The weights, or a `Failure` that says what went wrong."""
     try:
         with np.errstate(all="ignore"):
             result = rule(points.copy())
     except Exception as error:
         raise Failure(f"it raised {type(error).__name__}: {error}", points) from error
     try:
-        weights, bars = read_result(result, len(points))
+        weights = read_result(result, len(points))
     except ValueError as error:
         raise Failure(str(error), points) from None
-    if abs(weights.sum() - 1) > 1e-5 * np.abs(weights).sum() + SAFETY * bars.sum():
-        raise Failure(f"its weights sum to {weights.sum():.6g}: divide them by their sum", points)
-    return weights, bars
+    total = weights.values.sum()
+    if abs(total - 1) > 1e-5 * np.abs(weights.values).sum() + SAFETY * weights.error.sum():
+        raise Failure(f"its weights sum to {total:.6g}; divide them by their sum", points)
+    return weights
 
 
 class Trial:
@@ -64,7 +65,7 @@ class Trial:
         # The smallest δ: far below any sensible length, and far above rounding.
         self.floor = max(1e-10 * self.size, 1e-12 * float(np.abs(box).max()))
         self.scatter = 0.0  # Stands in for the error bars of a random rule that gives none.
-        self._seen: dict[tuple[int, bytes], tuple[Floats, Floats]] = {}
+        self._seen: dict[tuple[int, bytes], Weights] = {}
 
     def weigh(self, points: Floats) -> tuple[Floats, Floats]:
         """The weights, and the noise to allow for in each."""
@@ -74,8 +75,8 @@ class Trial:
             if (within < self.box[0]).any() or (within > self.box[1]).any():
                 raise OutsideBox
             self._seen[key] = run_rule(self.rule, points)
-        weights, bars = self._seen[key]
-        return weights, SAFETY * np.maximum(bars, self.scatter)
+        weights = self._seen[key]
+        return weights.values, SAFETY * np.maximum(weights.error, self.scatter)
 
     def least_weight(self, points: Floats) -> Gap:
         """Positivity. The gap is the least weight's depth below zero."""

@@ -8,8 +8,7 @@ from .gaps import Gap
 def describe(key: str, gap: Gap, labels: Sequence[str]) -> str:
     """One sentence on what was compared and what came of it."""
     first, last = labels[gap.elements[0]], labels[gap.elements[-1]]
-    size = f"{gap.size:.3f}" if gap.size >= 1e-3 else f"{gap.size:.1e}"
-    by = f"by {size}" if gap.is_open else "by nothing measurable"
+    by = f"by {gap.size:.1e}" if gap.is_open and gap.size < 1e-3 else f"by {gap.size:.3f}"
     if key == "positivity":
         return f"The least weight is {first}'s, {0.0 - gap.size:.3g}."
     if key == "symmetry":
@@ -23,5 +22,5 @@ def describe(key: str, gap: Gap, labels: Sequence[str]) -> str:
         how = "Adding zeros as coordinates" if is_padded else "Moving the scene as a whole"
         return f"{how} changes {first} {by}."
     if gap.parents:
-        return f"Cloning {last} changes the total of {first}'s family {by}."
+        return f"Cloning {last} changes {first}'s family total {by}."
     return f"An ever smaller move changes {first} {by}."

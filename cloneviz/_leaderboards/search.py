@@ -83,7 +83,7 @@ def _polish(by_task: Floats, p: Floats, lines: int, rng: np.random.Generator) ->
 def best_mixtures(margins: Floats, rng: np.random.Generator) -> list[Floats]:
     """Points p of the simplex with many negative entries in `margins @ p`."""
     n = margins.shape[1]
-    starts = int(np.clip(WORK / 400 / margins.size, 24, 64))
+    starts = int(np.clip(WORK / 400 / margins.size, 24, 256))
     logits = rng.normal(size=(n, starts))
     corners = np.argsort(-(margins < 0).sum(axis=0))[: starts // 2]
     logits[corners, np.arange(len(corners))] += np.log(n) + 2
@@ -91,7 +91,7 @@ def best_mixtures(margins: Floats, rng: np.random.Generator) -> list[Floats]:
     found /= found.sum(axis=0)
     leaders = list(found.T[np.argsort(-(margins @ found < 0).sum(axis=0))])
     by_task = np.ascontiguousarray(margins.T)
-    for survivors, lines in ((10, 60), (4, 150), (2, 300)):
+    for survivors, lines in ((starts // 8 + 8, 60), (4, 150), (2, 300)):
         polished = [_polish(by_task, p, lines, rng) for p in leaders[:survivors]]
         leaders = [p for _, p in sorted(polished, key=lambda result: -result[0])]
     return leaders
@@ -111,7 +111,7 @@ def best_subset(start: Floats, effects: Floats, rng: np.random.Generator) -> tup
     if pairs * 2.0 ** min(options, 64) <= WORK / 20:
         return _try_every_subset(start, effects, old), True
 
-    chains = int(np.clip(WORK / 2000 / effects.size, 4, 96))
+    chains = int(np.clip(WORK / 2000 / effects.size, 4, 256))
     logits = rng.normal(size=(options + 1, chains))
     relaxed = _anneal(np.column_stack([effects, start]), logits, on_simplex=False)
     # Thinning most of the starts reaches the small subsets too, where ties are common.
@@ -123,11 +123,11 @@ def best_subset(start: Floats, effects: Floats, rng: np.random.Generator) -> tup
     best, best_value = chosen[first.argmin()].copy(), first.min()
     # Tabu search: take the best single change that was not made lately, even if it is a loss.
     free_at, chain = np.zeros((chains, options)), np.arange(chains)
-    for step in range(min(400, int(WORK / 10 / chains / effects.size))):
+    for step in range(min(200, int(WORK / 10 / chains / effects.size))):
         signs = np.where(chosen, -1.0, 1.0)
         value = _agreement(margins[:, :, None] + effects[:, None, :] * signs, old)
         barred = (free_at > step) & (value >= best_value)
-        move = (value + 9 * barred + 1e-6 * rng.random(value.shape)).argmin(axis=1)
+        move = (value + 9 * barred + 0.02 * rng.random(value.shape) * ~(value < best_value)).argmin(axis=1)
         margins += effects[:, move] * signs[chain, move]
         chosen[chain, move] ^= True
         free_at[chain, move] = step + rng.integers(3, 10, chains)

@@ -167,6 +167,7 @@ def _ordinal(table: pd.DataFrame, top: int, rng: np.random.Generator) -> Sensiti
     rates = _win_rates(table.to_numpy())
     order = np.argsort(ranks(rates.mean(axis=1)), kind="stable")
     best, others = order[:top], order[top:]
+    others = others[np.ptp(rates[np.ix_(best, others)], axis=0) > 0]  # The rest change no order.
     among, against = rates[np.ix_(best, best)].sum(axis=1), rates[np.ix_(best, others)]
     old = ranks(among / top)
     i, j, is_all = _pairs(old, np.tri(top, k=-1, dtype=bool), rng)

@@ -40,11 +40,22 @@ def work(points: Floats) -> float:
     return n * (60 * dimension + n * (8 + dimension / 10))
 
 
+def at_stake(points: Floats, r: float) -> Floats:
+    return error_bars.at_stake(shared_fraction(squareform(pdist(points)), r, points.shape[1]))
+
+
+def normalised(sums: Floats, k: int, stake: Floats, confidence: float) -> tuple[Floats, Floats]:
+    """Weights and half-widths from each group's sums of 1/depth, over k samples a ball."""
+    each = np.ones(sums.shape[1], dtype=int)
+    weights, residuals = error_bars.ratio_residuals(sums, each)
+    unseen = error_bars.unseen(stake, sums.sum(axis=0) / k, each, k, confidence)
+    return weights, error_bars.half_widths(residuals, unseen, confidence)
+
+
 def algorithm_1(points: Floats, r: float, rng: np.random.Generator, confidence: float) -> Estimator:
     """g_r: draw k voters in each ball, average 1/depth over them, and normalise."""
     n, dimension = points.shape
-    each = np.ones(n, dtype=int)
-    stake = error_bars.at_stake(shared_fraction(squareform(pdist(points)), r, dimension))
+    stake = at_stake(points, r)
 
     def run(k: int, progress: Progress) -> tuple[Floats, Floats]:
         sums = np.zeros((min(GROUPS, k), n))
@@ -52,9 +63,7 @@ def algorithm_1(points: Floats, r: float, rng: np.random.Generator, confidence: 
             for i, x in enumerate(points):
                 offsets = random_offsets(rng, len(sample), dimension)
                 np.add.at(sums[:, i], sample % GROUPS, 1 / depth(points, x, offsets, r))
-        weights, residuals = error_bars.ratio_residuals(sums, each)
-        unseen = error_bars.unseen(stake, sums.sum(axis=0) / k, each, k, confidence)
-        return weights, error_bars.half_widths(residuals, unseen, confidence)
+        return normalised(sums, k, stake, confidence)
 
     return Estimator(run, work(points))
 

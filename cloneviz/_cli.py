@@ -1,0 +1,76 @@
+"""The command line: `cloneviz lab` and `cloneviz app`."""
+
+import argparse
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+START_PAGE = "00-start.ipynb"
+APP = Path(__file__).parent / "_course" / "playground.ipynb"
+
+
+def lessons_folder() -> Path:
+    """A wheel holds the notebooks inside the package; a checkout has them beside it."""
+    package = Path(__file__).parent
+    return package / "_notebooks" if (package / "_notebooks").is_dir() else package.parent / "notebooks"
+
+
+def copy_lessons(target: Path) -> list[str]:
+    """Copy the lessons that `target` lacks, and return their names. Nothing is overwritten."""
+    target.mkdir(parents=True, exist_ok=True)
+    missing = [x for x in sorted(lessons_folder().glob("*.ipynb")) if not os.path.lexists(target / x.name)]
+    for lesson in missing:
+        shutil.copyfile(lesson, target / lesson.name)
+    return [lesson.name for lesson in missing]
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="cloneviz", description="Clone-robust weights, to drag.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    lab = commands.add_parser(
+        "lab",
+        help="copy the lessons to a folder and open JupyterLab there",
+        epilog="Other options, written as --name=value, go to JupyterLab.",
+        allow_abbrev=False,
+    )
+    lab.add_argument("dir", nargs="?", default="cloneviz-lessons", help="default: %(default)s")
+    app = commands.add_parser(
+        "app",
+        help="serve the playground without code, through Voilà",
+        epilog="Other options, written as --name=value, go to Voilà.",
+        allow_abbrev=False,
+    )
+    app.add_argument("--ip", default="127.0.0.1", help="default: %(default)s, this machine only")
+    return parser
+
+
+def main(arguments: list[str] | None = None) -> int:
+    parser = _parser()
+    options, passed_on = parser.parse_known_args(arguments)
+    if stray := [word for word in passed_on if not word.startswith("-")]:
+        parser.error(f"unexpected {stray[0]!r}; write options as --name=value")
+    server = "jupyterlab" if options.command == "lab" else "voila"
+    if importlib.util.find_spec(server) is None:
+        parser.exit(1, f"This needs {server}. Install it with: {sys.executable} -m pip install {server}\n")
+    if options.command == "app":
+        return _serve([server, str(APP), f"--Voila.ip={options.ip}", *passed_on])
+
+    folder = Path(options.dir).expanduser().resolve()
+    try:
+        copied = copy_lessons(folder)
+    except OSError as error:
+        parser.exit(1, f"Cannot copy the lessons to {folder}: {error.strerror}.\n")
+    print(f"Copied {len(copied)} lessons to {folder}; any that were there are untouched.", flush=True)
+    as_root = ["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    settings = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{START_PAGE}"]
+    return _serve([server, *settings, *as_root, *passed_on])
+
+
+def _serve(module_and_arguments: list[str]) -> int:
+    command = [sys.executable, "-m", *module_and_arguments]
+    if os.name == "nt":
+        return subprocess.call(command)
+    os.execv(sys.executable, command)  # The server then gets Ctrl+C and other signals itself.

@@ -1,0 +1,29 @@
+"""Weights as bars."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from .._weights import Weights
+from .style import BLUE, GREY, INK, name_rows, new_figure, tidy
+
+MAX_NAMED = 80
+
+
+def plot_weights(weights: Weights, ax: Axes | None = None) -> Axes:
+    """A short list keeps its order; a long one is sorted; a very long one loses its names."""
+    n = len(weights)
+    ax = ax or new_figure(7, 1.1 + 0.17 * np.clip(n, 6, MAX_NAMED)).add_subplot()
+    order = np.arange(n) if n <= 12 else np.argsort(-weights.values, kind="stable")
+    values, error = weights.values[order], weights.error[order]
+    if n <= MAX_NAMED:
+        whiskers = error if error.max() > 1e-6 else None
+        ax.barh(range(n), values, xerr=whiskers, color=BLUE, ecolor=INK, height=0.72)
+        name_rows(ax, [weights.labels[i] for i in order])
+    else:
+        ax.fill_betweenx(range(1, n + 1), values, color=BLUE, step="mid")
+        ax.set(ylim=(n, 1), ylabel="elements, heaviest first")
+    if n > 1:
+        ax.axvline(1 / n, color=GREY, linestyle="--", linewidth=1.2)
+    ax.set_xlabel(f"weight (dashed: uniform, 1/{n})" if n > 1 else "weight")
+    tidy(ax)
+    return ax

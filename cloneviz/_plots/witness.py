@@ -1,0 +1,25 @@
+"""A violation: its scene, and its gap as δ shrinks."""
+
+from matplotlib.figure import Figure
+
+from .._axioms.report import Witness
+from .._panes import pane
+from .scene import draw_stage
+from .style import RED, new_figure, plain, tidy
+
+
+def plot_witness(witness: Witness) -> Figure:
+    figure, gaps = new_figure(9, 3.5), witness.gaps
+    stage, ax = figure.subplots(1, 2)
+    draw_stage(stage, witness.scene, pane(witness.scene, witness.scene.rules[0]), witness.elements)
+    if len(gaps) > 1:
+        ax.semilogx(gaps.index, gaps, "o-", color=RED)
+        ax.invert_xaxis()
+        ax.set_xlabel("δ, shrinking to the right")
+    else:
+        ax.axhline(witness.gap, color=RED)
+        ax.set(xticks=[], xlabel="this axiom does not depend on δ")
+    ax.set(ylim=(0, 1.2 * gaps.max() or 1), ylabel="gap")
+    figure.suptitle(plain(witness.description, 110), fontsize=11)
+    tidy(ax)
+    return figure

@@ -1,0 +1,183 @@
+"""The Explorer: one scene under one or two rules, with the axioms measured live."""
+
+from __future__ import annotations
+
+import dataclasses
+import html
+import itertools
+import time
+from typing import Any
+
+import ipywidgets as ui
+
+from .._axioms.live import Audit, Reading
+from .._axioms.statements import AXIOMS
+from .._checks import one_of
+from .._panes import Pane, pane
+from .._rules.catalogue import BUILT_IN, RuleChoice
+from .._scene import Scene
+from .board import DEFAULT_POINTS, Board, starting_scene
+from .frame import row, show
+from .ready import STORIES
+
+SHAPES_OF_NU = {"even": (1, 1), "small radii": (1, 4), "middle radii": (4, 4), "large radii": (4, 1)}
+STORY_STEPS = 60
+
+
+class Explorer(Board):
+    """Drag points, add clones, and watch the weights.
+
+    points_or_scene: points as for `g_r`, or a `Scene`, which keeps the settings not given here.
+    r: the rules' length, by default 1.
+    rules: one, or two to set side by side: built-in names or functions. By default ("g_r",).
+    box: (lower corner, upper corner), for Voronoi and to keep the points in.
+    axioms: whether the axiom panel starts open.
+
+    >>> explorer = Explorer([(0, 0), (3, 0)])
+    >>> explorer.add_clone("B")
+    'B2'
+    >>> explorer.weights
+    Weights(A: 0.5000, B: 0.2500, B2: 0.2500; exact)
+    """
+
+    def __init__(
+        self,
+        points_or_scene: Any = DEFAULT_POINTS,
+        *,
+        r: float | None = None,
+        rules: Any = None,
+        box: Any = None,
+        axioms: bool | None = None,
+    ) -> None:
+        scene = starting_scene(points_or_scene, r=r, rules=rules, box=box)
+        self._story = ""
+        self._readings: dict[tuple[int, str], Reading] = {}
+        self._turns = itertools.cycle(itertools.product(AXIOMS, (0, 1)))
+        self._choices = [RuleChoice(name) for name in BUILT_IN]
+        super().__init__(scene if axioms is None else scene._with(axioms=bool(axioms)))
+
+        control = self._control
+        self._rules = [
+            control(ui.Dropdown, lambda k: self._choose(0, k), "cv-rule", description="Rule"),
+            control(ui.Dropdown, lambda k: self._choose(1, k), "cv-rule", description="beside"),
+        ]
+        self._nu = control(ui.Dropdown, self._shape, "cv-nu", description="ν", options=SHAPES_OF_NU)
+        self._axioms = control(ui.Checkbox, self._toggle, "cv-check", description="Axioms", indent=False)
+        stories = {"Ready scenes…": ""} | {story.title: name for name, story in STORIES.items()}
+        self._stories = control(ui.Dropdown, self._tell, "cv-stories", options=stories)
+        self._step = control(
+            ui.IntSlider, self._advance, "cv-step", description="δ", max=STORY_STEPS, readout=False
+        )
+        play = ui.Play(max=STORY_STEPS, interval=150, show_repeat=False)
+        ui.jslink((play, "value"), (self._step, "value"))
+        self._caption = ui.HTML().add_class("cv-caption")
+        self._story_row = row(play, self._step, self._caption)
+        settings = row(*self._rules, self._nu, self._radius, self._axioms, self._stories)
+        self.children = [settings, self._edit_row, self._story_row, self._canvas]
+        self._publish()
+
+    @classmethod
+    def ready(cls, name: str) -> Explorer:
+        """A ready scene with a slider and a play button. A wrong name lists the right ones."""
+        explorer = cls(STORIES[one_of(name, "name", STORIES)].at(0)[0])
+        with explorer._from_code():
+            explorer._tell(name)
+            explorer._history.clear()
+        return explorer
+
+    def _show(self, scene: Scene) -> None:
+        super()._show(scene)
+        self._audits: dict[int, Audit] = {}
+        self._stale = set(itertools.product(range(len(scene.rules)), AXIOMS))
+
+    def _open(self, scene: Scene) -> None:
+        """A file names a user's rule but holds no code, so look among those seen here."""
+        known = {rule.name: rule for rule in self._choices if rule.function}
+        rules = [known.get(r.name, r) if r.is_own and not r.function else r for r in scene.rules]
+        self._edit(scene._with(rules=rules))
+        self._story, self._readings = "", {}
+
+    def _choose(self, side: int, k: int) -> None:
+        rules = list(self._scene.rules)
+        rules[side : side + 1] = [] if k < 0 else [self._choices[k]]
+        self._edit(self._scene._with(rules=rules))
+        self._readings = {}
+
+    def _shape(self, nu: tuple[float, float]) -> None:
+        rules = [dataclasses.replace(r, nu=nu) if r.about.takes_nu else r for r in self._scene.rules]
+        self._edit(self._scene._with(rules=rules))
+
+    def _toggle(self, is_on: bool) -> None:
+        self._edit(self._scene._with(axioms=is_on))
+
+    def _tell(self, name: str) -> None:
+        self._story, self._readings = name, {}
+        if name:
+            self._edit(STORIES[name].at(0)[0], "story")
+            self._step.value = 0
+            self._advance(0)
+
+    def _advance(self, step: int) -> None:
+        if self._story:
+            story = STORIES[self._story]
+            scene, reading = story.at(step / STORY_STEPS)
+            self._edit(scene._with(rules=self._scene.rules, axioms=self._scene.axioms), "story")
+            self._caption.value = f"<b>{reading}</b> &nbsp; {html.escape(story.caption)}"
+
+    def _do_audit(self, seconds: float) -> None:
+        """Measure a few axioms. The browser asks when it has time, so a drag never waits long."""
+        deadline = time.perf_counter() + seconds
+        while self._stale:
+            key, side = next(self._turns)
+            if (side, key) in self._stale:
+                self._stale.remove((side, key))
+                if side not in self._audits:
+                    self._audits[side] = Audit(self._scene, self._scene.rules[side])
+                self._readings[side, key] = self._audits[side].read(key)
+                if time.perf_counter() > deadline:
+                    break
+
+    def _sync_controls(self) -> None:
+        super()._sync_controls()
+        rules = self._scene.rules
+        chosen = [self._choice_number(rule) for rule in rules]
+        options = tuple((rule.about.title, k) for k, rule in enumerate(self._choices))
+        for dropdown, extra in zip(self._rules, ((), (("nothing", -1),)), strict=True):
+            if dropdown.options != extra + options:
+                dropdown.options = extra + options
+        self._rules[0].value, self._rules[1].value = [*chosen, -1][:2]
+        shapes = [rule.nu for rule in rules if rule.about.takes_nu]
+        show(self._nu, bool(shapes))
+        self._nu.value = shapes[0] if shapes and shapes[0] in SHAPES_OF_NU.values() else None
+        self._axioms.value, self._stories.value = self._scene.axioms, self._story
+        show(self._story_row, bool(self._story))
+
+    def _choice_number(self, rule: RuleChoice) -> int:
+        known = [(choice.name, choice.is_own, choice.function) for choice in self._choices]
+        if (rule.name, rule.is_own, rule.function) not in known:
+            self._choices.append(rule)
+            return len(known)
+        return known.index((rule.name, rule.is_own, rule.function))
+
+    def _state(self) -> dict[str, Any]:
+        if not self._scene.axioms:
+            return super()._state()
+        axioms = [
+            axiom._asdict()
+            | {"key": key, "readings": [self._reading(side, key) for side in range(len(self._panes))]}
+            for key, axiom in AXIOMS.items()
+        ]
+        return super()._state() | {"axioms": axioms, "stale": bool(self._stale)}
+
+    def _reading(self, side: int, key: str) -> dict[str, Any]:
+        reading = self._readings.get((side, key), Reading("idle", None, "Measuring…", []))
+        return reading._asdict() | {"stale": (side, key) in self._stale}
+
+    def _describe(self, shown: Pane) -> dict[str, Any]:
+        described, scene = super()._describe(shown), self._scene
+        if self._story and STORIES[self._story].compares:
+            founders = {e.family: e._replace(at=e.at[:2]) for e in reversed(scene.elements)}
+            box = scene.box and [corner[:2] for corner in scene.box]
+            before = pane(scene._with(elements=tuple(founders.values()), box=box), shown.rule).weights
+            described["before"] = before and dict(zip(founders, before, strict=True))
+        return described

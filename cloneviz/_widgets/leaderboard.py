@@ -1,0 +1,181 @@
+"""The leaderboard widget: weigh the tasks, rank the models, try to game it."""
+
+import io
+import json
+from typing import Any
+
+import ipywidgets as ui
+import numpy as np
+import pandas as pd
+
+from .._checks import at_most, one_of, positive
+from .._leaderboards.ranking import AGGREGATES, GAP_POLICIES
+from .._leaderboards.reading import example_names, load_example, read_scores
+from .._leaderboards.scores import as_scores
+from .._leaderboards.study import Study, as_csv
+from .._leaderboards.tasks import default_radius
+from .._palette import COLOURS
+from .._weights import Weights
+from .frame import Frame, TableCanvas, row, set_range, show
+
+MAX_TASKS = 1_000
+MAX_COPIES = 40
+MODELS_SHOWN = 18
+PARTNERS_SHOWN = 6
+
+
+class LeaderboardExplorer(Frame):
+    """A score table's task weights, its plain and weighted rankings, and an attack on both.
+
+    `scores` is an example's name, `Scores` or a DataFrame. `.weights` and `.rankings` are those
+    of the table itself, without the copies that an attack adds.
+
+    >>> LeaderboardExplorer("glue").rankings.index[0]
+    'Turing ULR v6'
+    """
+
+    def __init__(self, scores: Any = "mmlu", *, r: float | None = None, by: str = "mean") -> None:
+        super().__init__(TableCanvas())
+        self._by, self._noise = one_of(by, "by", AGGREGATES), 0.1
+        self._load(scores, r=r)
+
+        def slider(kind: Any, name: str, text: str, **options: Any) -> Any:
+            options |= {"description": text, "continuous_update": False}
+            return self._control(kind, lambda x: self._update(**{name: x}), f"cv-{name}", **options)
+
+        def dropdown(name: str, text: str, options: Any = ()) -> Any:
+            return slider(ui.Dropdown, name, text, options=options)
+
+        self._examples = self._control(ui.Dropdown, self._load, "cv-table", description="Table")
+        self._controls = {
+            "r": slider(ui.FloatSlider, "r", "r"),
+            "by": dropdown("by", "Rank by", AGGREGATES),
+            "gaps": dropdown("gaps", "Gaps", list(GAP_POLICIES)),
+            "model": dropdown("model", "Boost"),
+            "copies": slider(ui.IntSlider, "copies", "with copies of its best task", max=MAX_COPIES),
+            "noise": slider(ui.FloatSlider, "noise", "noise (sd)", max=1, step=0.05),
+        }
+        controls = list(self._controls.values())
+        self.children = [row(self._examples, *controls[:3]), row(*controls[3:]), self._canvas]
+        self._publish()
+
+    @property
+    def weights(self) -> Weights:
+        """The tasks' weights."""
+        return self._study.weights
+
+    @property
+    def rankings(self) -> pd.DataFrame:
+        """Each model's weighted and plain rank and score."""
+        return self._study.rankings.copy()
+
+    def __repr__(self) -> str:
+        return "LeaderboardExplorer({} models × {} tasks)".format(*self._study.table.shape)
+
+    def _load(self, source: Any, name: str = "your table", r: float | None = None) -> None:
+        """Nothing changes until the new table has been weighed, so a bad one loses nothing."""
+        if source is None:  # The list's entry for the user's own table, which is already shown.
+            return
+        scores = as_scores(load_example(source) if isinstance(source, str) else source)
+        table = scores.table
+        at_most(table.shape[1], MAX_TASKS, "tasks for the widget", "task_weights takes more.")
+        gaps = "unranked" if table.notna().all(axis=1).any() else "available"
+        r = default_radius(len(table)) if r is None else positive(r, "r")
+        self._study = self._shown = Study(table, r, self._by, gaps)
+        self._example, self._title = (source, "") if isinstance(source, str) else (None, name)
+        self._notes, self._copies = scores.notes, 0
+        ranked = self._study.rankings.dropna().index
+        self._model = ranked[min(11, len(ranked) // 2)]
+        self._task = int(self._study.weights.values.argmin())
+
+    def _update(self, **changes: Any) -> None:
+        study, settings = self._study, self._settings() | changes
+        if changes.keys() & {"r", "by", "gaps"}:
+            study = Study(study.table, settings["r"], settings["by"], settings["gaps"])
+        task = study.best_task(settings["model"])
+        copies, noise = settings["copies"], settings["noise"]
+        self._shown = study.attacked(task, copies, noise) if copies else study
+        self._study, self._by, self._model = study, study.by, settings["model"]
+        self._copies, self._noise = copies, noise
+        if copies or self._task >= len(study.weights):
+            self._task = study.weights.labels.index(task)
+
+    def _settings(self) -> dict[str, Any]:
+        study = self._study
+        attack = {"model": self._model, "copies": self._copies, "noise": self._noise}
+        return {"r": study.r, "by": study.by, "gaps": study.gaps} | attack
+
+    def _do_upload(self, name: str, data: bytes) -> None:
+        try:
+            scores = read_scores(io.BytesIO(data))
+        except ValueError as error:
+            remedy = "Options go to cv.read_scores, whose result this widget also takes."
+            raise ValueError(f"{name}: {error} {remedy}") from None
+        self._load(scores, name)
+
+    def _do_select(self, task: int) -> None:
+        self._task = int(np.clip(task, 0, len(self._shown.weights) - 1))
+
+    def _do_export(self, kind: str) -> None:
+        if kind == "weights":
+            self._download("weights.json", json.dumps(self.weights._document(), indent=1).encode())
+        else:
+            self._download("ranking.csv", as_csv(self._study.rankings))
+
+    def _figure(self) -> Any:
+        from .._plots.study import plot_study
+
+        return plot_study(self._shown)
+
+    def _sync_controls(self) -> None:
+        table, controls = self._study.table, self._controls
+        own = [] if self._example else [(self._title + " ", None)]
+        self._examples.options = own + [(name, name) for name in example_names()]
+        self._examples.index = example_names().index(self._example) if self._example else 0
+        ranks = self._study.rankings["plain rank"].sort_values(kind="stable")
+        options = tuple((f"{rank:g}. {name}".replace("nan. ", ""), name) for name, rank in ranks.items())
+        if controls["model"].options != options:
+            controls["model"].options = options
+        usual, r = default_radius(len(table)), self._study.r
+        set_range(controls["r"], min(usual / 20, r), max(3 * usual, r), usual / 20)
+        for name, value in self._settings().items():
+            controls[name].value = value
+        show(controls["gaps"], bool(table.isna().any(axis=None)))
+
+    def _state(self) -> dict[str, Any]:
+        shown, rankings = self._shown, self._shown.rankings.dropna(subset="plain rank")
+        shares = shown.sharing[self._task] / shown.sharing[self._task].sum()
+        partners = [j for j in np.argsort(-shares).tolist() if j != self._task and shares[j] > 5e-4]
+        ranks = rankings[["plain rank", "weighted rank"]]
+        cut = np.sort(ranks.min(axis=1))[:MODELS_SHOWN][-1]
+        is_listed = (ranks.min(axis=1) <= cut) & (np.arange(len(ranks)) < 3 * MODELS_SHOWN)
+        return {
+            "colours": COLOURS,
+            "tasks": [str(label) for label in shown.weights.labels],
+            "copies": self._copies,
+            "weights": shown.weights.values.tolist(),
+            "map": shown.map.tolist(),
+            "task": self._task,
+            "private": shares[self._task],
+            "partners": [(j, shares[j]) for j in partners[:PARTNERS_SHOWN]],
+            "models": [
+                {"name": str(name), "plain": plain, "weighted": weighted, "chosen": name == self._model}
+                for name, plain, weighted in ranks[is_listed | (ranks.index == self._model)].itertuples()
+            ],
+            "attack": self._attack(),
+            "notes": [*self._study.notes, *self._notes],
+        }
+
+    def _attack(self) -> dict[str, Any] | None:
+        """How the chosen model and its best task fare, before and after the copies."""
+        before, after = (study.rankings.loc[self._model] for study in (self._study, self._shown))
+        if np.isnan(before["plain rank"]):
+            return None
+        task, n = self._study.best_task(self._model), len(self._study.weights)
+        family = self._shown.weights[task] + self._shown.weights.values[n:].sum()
+        return {
+            "model": str(self._model),
+            "task": str(task),
+            "plain": [before["plain rank"], after["plain rank"], 1 / n, (1 + self._copies) / (n + self._copies)],
+            "weighted": [before["weighted rank"], after["weighted rank"], self._study.weights[task], family],
+        }

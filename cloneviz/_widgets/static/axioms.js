@@ -1,0 +1,60 @@
+// The axiom panel, and the timing of its measurements.
+
+const MARKS = { broken: "✗ broken", holds: "✓ no gap", idle: "– untested" };
+const NOT_PROMISED = new Set([5, 8]);
+const REST_MS = 120;
+
+class AxiomPanel {
+  constructor(link) {
+    this.link = link;
+    this.nextAudit = 0;
+    [this.head, this.body] = [html("tr"), html("tbody")];
+    const note =
+      "Measured on this scene, by cloning or nudging the selected point. The dashed ring is where " +
+      "“far” begins. * gᵣ does not promise 5 or 8.";
+    this.node = html("div", { class: "cv-axioms" }, html("table", {}, html("thead", {}, this.head), this.body), html("p", { class: "cv-hint" }, note));
+  }
+
+  draw({ axioms, panes, stale }) {
+    set(this.node, { hidden: axioms ? false : "", "data-stale": String(!!stale) });
+    if (!axioms) return;
+    const titles = ["Axiom", ...panes.map((pane) => pane.title)];
+    join(this.head, titles, byPlace, () => html("th"), (node, text) => set(node, { text }));
+    const createCell = () => html("td", {}, html("b"), html("span"));
+    join(this.body, axioms, (axiom) => axiom.key, () => html("tr"), (row, axiom) => {
+      set(row, { "data-axiom": axiom.key });
+      join(row, [axiom, ...axiom.readings], byPlace, createCell, (cell, reading, column) => {
+        const [mark, sentence] = cell.children;
+        const title = `${axiom.number} ${axiom.name}${NOT_PROMISED.has(axiom.number) ? "*" : ""}`;
+        const gap = reading.gap === null ? "" : ` ${reading.gap?.toFixed(3)}`;
+        set(mark, { text: column ? MARKS[reading.status] + (reading.status === "broken" ? `, gap${gap}` : "") : title });
+        set(sentence, { text: column ? reading.text : axiom.meaning });
+        if (column) set(cell, { "data-status": reading.status, "data-gap": reading.gap ?? false, class: reading.stale ? "cv-stale" : "" });
+      });
+    });
+  }
+
+  // The numbers of the broken axioms, by the ids of the points that break them.
+  offences(side) {
+    const found = new Map();
+    for (const { number, readings } of this.link.state.axioms ?? []) {
+      for (const id of readings[side].ids) found.set(id, [...(found.get(id) ?? []), number]);
+    }
+    return found;
+  }
+
+  // Measure when the pointer rests. While it moves, take no more than a twentieth of the time.
+  schedule(answered, isDragging) {
+    const now = performance.now();
+    const wasAudit = answered?.command.do === "audit";
+    if (wasAudit) this.nextAudit = now + 20 * (now - answered.sentAt);
+    clearTimeout(this.timer);
+    if (!this.link.state.stale) return;
+    const ask = (seconds) => this.link.send({ do: "audit", seconds });
+    const askIfIdle = () => this.link.isIdle && ask(0.03);
+    if (isDragging && !wasAudit && now > this.nextAudit) {
+      this.nextAudit = Infinity;
+      ask(0.004);
+    } else this.timer = setTimeout(askIfIdle, isDragging && !wasAudit ? REST_MS : 0);
+  }
+}

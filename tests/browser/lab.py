@@ -1,0 +1,150 @@
+"""Real JupyterLab in Chromium, for the browser tests and the benchmarks."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+
+import nbformat
+
+CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
+SESSION = "jupyterapp.shell.currentWidget?.sessionContext"
+
+
+def find_chromium():
+    names = [os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def served(arguments, folder, python=sys.executable):
+    """Run a cloneviz command on a free loopback port, with settings of its own. Yields its URL."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    settings = {f"JUPYTER{k}_DIR": str(folder / k.lower()) for k in ("_CONFIG", "_DATA", "_RUNTIME")}
+    command = [python, "-m", "cloneviz", *arguments, f"--port={port}", "--no-browser"]
+    with open(folder / "server.log", "w") as log:
+        server = subprocess.Popen(command, env=os.environ | settings, cwd=folder, stdout=log, stderr=log)
+    try:
+        for _ in range(300):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            assert server.poll() is None, (folder / "server.log").read_text()
+            time.sleep(0.2)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+class Lab:
+    def __init__(self, browser, url, token, folder):
+        self.browser, self.url, self.token, self.folder = browser, url, token, folder
+
+    def open(self, *cells, name=None, width=1280, height=1400, run=True, **context):
+        """A page with these cells, or the named notebook, in a workspace of its own."""
+        if name is None:
+            name = f"{secrets.token_hex(4)}.ipynb"
+            code = [nbformat.v4.new_code_cell(c) for c in ("import cloneviz as cv", *cells)]
+            kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+            notebook = nbformat.v4.new_notebook(cells=code, metadata={"kernelspec": kernel})
+            nbformat.write(notebook, self.folder / name)
+        page = self.browser.new_page(viewport={"width": width, "height": height}, **context)
+        page.errors, page.requests_made = [], []
+        page.on("pageerror", lambda error: page.errors.append(error.stack or str(error)))
+        page.on("request", lambda request: page.requests_made.append(request.url))
+        page.goto(f"{self.url}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}")
+        page.wait_for_function(f"window.jupyterapp && {SESSION}?.kernelDisplayStatus === 'idle'", timeout=90_000)
+        page.evaluate("jupyterapp.shell.collapseLeft()")
+        if run:
+            command(page, "notebook:run-all-cells")
+        return page
+
+    def close(self, page):
+        page.close()
+        for session in self._api("sessions"):
+            self._api(f"sessions/{session['id']}", "DELETE")
+
+    def _api(self, path, method="GET"):
+        request = urllib.request.Request(f"{self.url}/api/{path}?token={self.token}", method=method)
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
+            return json.loads(reply.read() or "null")
+
+
+@contextmanager
+def running_lab(browser, folder, python=sys.executable):
+    token = secrets.token_hex(12)
+    # Draw every cell at once, and ask no questions.
+    for plugin, values in {
+        "notebook-extension/tracker": {"windowingMode": "none"},
+        "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+        "docmanager-extension/plugin": {"autosave": False},
+    }.items():
+        file = folder / "_config/lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(values))
+    arguments = [
+        "lab",
+        str(folder / "lessons"),
+        "--expose-app-in-browser",
+        "--ip=127.0.0.1",
+        f"--IdentityProvider.token={token}",
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
+    with served(arguments, folder, python) as url:
+        yield Lab(browser, url, token, folder / "lessons")
+
+
+def command(page, name, **arguments):
+    page.evaluate("async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments])
+
+
+def python(page, expression):
+    """The value of an expression in the page's kernel, by way of JSON."""
+    script = f"""async (code) => (await {SESSION}.session.kernel.requestExecute(
+        {{code: "", silent: true, user_expressions: {{x: code}}}}).done).content.user_expressions.x"""
+    reply = page.evaluate(script, f"__import__('IPython').display.Pretty(__import__('json').dumps({expression}))")
+    assert reply["status"] == "ok", reply
+    return json.loads(reply["data"]["text/plain"])
+
+
+def widget(page, index=0):
+    frame = page.locator(".cv-frame").nth(index)
+    frame.locator(".cv-row, .cv-error:not(:empty)").first.wait_for(timeout=60_000)
+    frame.scroll_into_view_if_needed()
+    return frame
+
+
+def settle(frame):
+    """Wait until every command is answered and every axiom measured."""
+    frame.locator(".cv-root:not([aria-busy=true]):not(:has([data-stale=true]))").wait_for()
+
+
+def centre(frame, label, pane=0):
+    handle = frame.locator(".cv-pane").nth(pane).locator(f'.cv-handle[data-label="{label}"] .cv-core')
+    box = handle.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def drag(frame, label, to, pane=0):
+    mouse = frame.page.mouse
+    mouse.move(*centre(frame, label, pane))
+    mouse.down()
+    mouse.move(*to, steps=8)
+    mouse.up()
+    settle(frame)
+
+
+def weights_on_page(frame, pane=0):
+    rows = frame.locator(".cv-pane").nth(pane).locator(".cv-row:not(.cv-total)")
+    return dict(rows.evaluate_all("rows => rows.map(r => [r.dataset.label, +r.dataset.weight])"))
