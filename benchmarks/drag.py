@@ -18,7 +18,8 @@ EMPTY = '''
 import anywidget, traitlets
 class Empty(anywidget.AnyWidget):
     _esm = """export default { render({model, el}) {
-        window.roundTrip = () => new Promise((done) => {
+        window.roundTrip = () => new Promise((done, fail) => {
+            setTimeout(() => fail(new Error("The empty widget got no answer.")), 10000);
             const finish = () => { model.off("change:n", finish); el.textContent = model.get("n"); done(); };
             model.on("change:n", finish);
             model.send({});
@@ -32,7 +33,8 @@ empty
 POINTS = "__import__('numpy').random.default_rng(0).uniform(0, 1, (30, 2)) * (7, 4)"
 MEASURE = """async (root, [x, y, isEmpty]) => {
     const stage = root.querySelector(".cv-stage svg"), times = [];
-    const step = (k) => new Promise((done) => {
+    const step = (k) => new Promise((done, fail) => {
+        setTimeout(() => fail(new Error(`Step ${k} got no answer.`)), 10000);
         const watcher = new MutationObserver(() => {
             if (root.ariaBusy === "false") { watcher.disconnect(); done(); }
         });

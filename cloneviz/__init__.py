@@ -9,6 +9,7 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from ._axioms.check import axiom_table, check_axioms
+from ._course.checker import check_exercise
 from ._exact.cells import cells
 from ._leaderboards.ranking import leaderboard
 from ._leaderboards.reading import load_example, read_scores
@@ -53,7 +54,32 @@ def __dir__() -> list[str]:
 
 
 __all__ = [
-    "Darts", "Explorer", "LeaderboardExplorer", "Scene", "Scores", "Weights", "axiom_table", "cells", "check_axioms", "check_exercise",
-    "class_uniform", "cluster_average", "diversity", "f_nu", "g_r", "inverse_density", "leaderboard", "load_example", "read_scores", "sample_size",
-    "sensitivity", "sharing", "single_weight", "symbolic_g_r", "task_weights", "uniform", "validate", "voronoi",
+    "Darts",
+    "Explorer",
+    "LeaderboardExplorer",
+    "Scene",
+    "Scores",
+    "Weights",
+    "axiom_table",
+    "cells",
+    "check_axioms",
+    "check_exercise",
+    "class_uniform",
+    "cluster_average",
+    "diversity",
+    "f_nu",
+    "g_r",
+    "inverse_density",
+    "leaderboard",
+    "load_example",
+    "read_scores",
+    "sample_size",
+    "sensitivity",
+    "sharing",
+    "single_weight",
+    "symbolic_g_r",
+    "task_weights",
+    "uniform",
+    "validate",
+    "voronoi",
 ]

@@ -15,13 +15,19 @@ APP = Path(__file__).parent / "_course" / "playground.ipynb"
 def lessons_folder() -> Path:
     """A wheel holds the notebooks inside the package; a checkout has them beside it."""
     package = Path(__file__).parent
-    return package / "_notebooks" if (package / "_notebooks").is_dir() else package.parent / "notebooks"
+    return (
+        package / "_notebooks"
+        if (package / "_notebooks").is_dir()
+        else package.parent / "notebooks"
+    )
 
 
 def copy_lessons(target: Path) -> list[str]:
     """Copy the lessons that `target` lacks, and return their names. Nothing is overwritten."""
     target.mkdir(parents=True, exist_ok=True)
-    missing = [x for x in sorted(lessons_folder().glob("*.ipynb")) if not os.path.lexists(target / x.name)]
+    missing = [
+        x for x in sorted(lessons_folder().glob("*.ipynb")) if not os.path.lexists(target / x.name)
+    ]
     for lesson in missing:
         shutil.copyfile(lesson, target / lesson.name)
     return [lesson.name for lesson in missing]
@@ -54,7 +60,9 @@ def main(arguments: list[str] | None = None) -> int:
         parser.error(f"unexpected {stray[0]!r}; write options as --name=value")
     server = "jupyterlab" if options.command == "lab" else "voila"
     if importlib.util.find_spec(server) is None:
-        parser.exit(1, f"This needs {server}. Install it with: {sys.executable} -m pip install {server}\n")
+        parser.exit(
+            1, f"This needs {server}. Install it with: {sys.executable} -m pip install {server}\n"
+        )
     if options.command == "app":
         return _serve([server, str(APP), f"--Voila.ip={options.ip}", *passed_on])
 
@@ -63,7 +71,9 @@ def main(arguments: list[str] | None = None) -> int:
         copied = copy_lessons(folder)
     except OSError as error:
         parser.exit(1, f"Cannot copy the lessons to {folder}: {error.strerror}.\n")
-    print(f"Copied {len(copied)} lessons to {folder}; any that were there are untouched.", flush=True)
+    print(
+        f"Copied {len(copied)} lessons to {folder}; any that were there are untouched.", flush=True
+    )
     as_root = ["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
     settings = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{START_PAGE}"]
     return _serve([server, *settings, *as_root, *passed_on])

@@ -1,5 +1,6 @@
 """A progress bar that short runs never pay for."""
 
+import os
 import time
 from typing import Any, Self
 
@@ -19,7 +20,7 @@ class Progress:
         self._done += steps
         if self._bar is not None:
             self._bar.update(steps)
-        elif time.monotonic() >= self._show_at:
+        elif time.monotonic() >= self._show_at and not os.environ.get("TQDM_DISABLE"):
             from tqdm.auto import tqdm
 
             self._bar = tqdm(initial=self._done, leave=False, **self._options)

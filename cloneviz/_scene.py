@@ -56,7 +56,13 @@ class Scene:
     axioms: bool
 
     def __init__(
-        self, points: Any, *, r: float = 1.0, rules: Any = ("g_r",), box: Any = None, view: Any = None
+        self,
+        points: Any,
+        *,
+        r: float = 1.0,
+        rules: Any = ("g_r",),
+        box: Any = None,
+        view: Any = None,
     ) -> None:
         array, names = as_points(points)
         at_most(len(array), MAX_POINTS, "points in a scene", "g_r itself takes many more.")

@@ -48,7 +48,10 @@ class Validation:
         findings = [
             f"{finding} in {len(rows)} of {len(self.table)} cases, worst on "
             f"{rows.iloc[0]['scene']!r} in dimension {rows.iloc[0]['dimension']}"
-            for column, finding in (("biased", "Biased"), ("overconfident", "Error bars too narrow"))
+            for column, finding in (
+                ("biased", "Biased"),
+                ("overconfident", "Error bars too narrow"),
+            )
             if len(rows := self.table[self.table[column]].sort_values("bias", ascending=False))
         ]
         return ". ".join(findings or [f"No fault found in {len(self.table)} cases"]) + "."
@@ -111,7 +114,9 @@ def validate(
                 found.append(case | {"samples": k, "bound": bound} | measures)
             rate = _rate(sizes, [row["rmse"] for row in found])
             rows += [row | {"rate": rate} for row in found]
-    columns = "scene dimension samples bias rmse rate error bound coverage width biased overconfident"
+    columns = (
+        "scene dimension samples bias rmse rate error bound coverage width biased overconfident"
+    )
     return Validation(pd.DataFrame(rows)[columns.split()], confidence)
 
 

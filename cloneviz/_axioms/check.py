@@ -129,7 +129,9 @@ class _Search:
             witness = self.witness(key, best)
             return Verdict(True, witness.description, witness, failures)
         if tried:
-            blur = f" Gaps under {noise:.1g} could hide in the rule's noise." if noise > 1e-3 else ""
+            blur = (
+                f" Gaps under {noise:.1g} could hide in the rule's noise." if noise > 1e-3 else ""
+            )
             return Verdict(False, f"{tried} probes.{blur}", None, failures)
         if failures:
             return Verdict(None, f"The rule failed on every probe: {failures[0]}.", None, failures)
@@ -154,7 +156,9 @@ class _Search:
             tuple(labels[i] for i in limit.elements),
             scene,
             None if shown.after is None else self.scene(shown.after, shown.parents),
-            pd.Series({delta: abs(g.size) for delta, g in gaps.items()}, name="gap").rename_axis("δ"),
+            pd.Series({delta: abs(g.size) for delta, g in gaps.items()}, name="gap").rename_axis(
+                "δ"
+            ),
         )
 
     def scene(self, points: Floats, parents: tuple[int, ...] = ()) -> Scene:

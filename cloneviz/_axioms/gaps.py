@@ -107,7 +107,9 @@ class Trial:
         new, new_noise = (np.bincount(family, values) for values in self.weigh(after))
         watched = np.arange(len(before)) if watched is None else watched
         k, size, allowed = _widest((new - old)[watched], (old_noise + new_noise)[watched])
-        return Gap(size, allowed, tuple(dict.fromkeys([int(watched[k]), x])), before, after, parents)
+        return Gap(
+            size, allowed, tuple(dict.fromkeys([int(watched[k]), x])), before, after, parents
+        )
 
 
 def _widest(differences: Floats, noise: Floats) -> tuple[int, float, float]:

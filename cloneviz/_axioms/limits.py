@@ -25,7 +25,9 @@ def persists(probe: Probe, floor: float) -> bool:
     return True
 
 
-def find_jumps(trial: Trial, path: Sequence[Floats], effort: int) -> Iterator[tuple[Floats, Floats]]:
+def find_jumps(
+    trial: Trial, path: Sequence[Floats], effort: int
+) -> Iterator[tuple[Floats, Floats]]:
     """Bisect a path through scenes. Yields (a scene at a suspected jump, the way across it).
 
     The weights at a piece's middle miss the mean of its ends by a *bend*. Halving a smooth piece

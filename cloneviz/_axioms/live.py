@@ -11,7 +11,7 @@ from .._rules.catalogue import RuleChoice
 from .._scene import Scene, coordinates
 from .gaps import Failure, Gap, OutsideBox, Trial, far_from, moved
 from .limits import Probe, across, find_jumps, persists
-from .probes import Fixed, circling, cloned, twins, with_dummies
+from .probes import Fixed, circling, cloned, nudged, twins, with_dummies
 from .wording import describe
 
 NEAR = 0.35  # Of r: points closer than this count as clones.
@@ -101,7 +101,7 @@ class Audit:
             yield circling(self.trial, self.points, x, y, way, -way)
             yield circling(self.trial, self.points, x, y, way, self.inwards)
         here = self.points[self.x]
-        yield across(self.trial, self.points, moved(0 * self.points, self.x, self.inwards))
+        yield nudged(self.trial, self.points, moved(0 * self.points, self.x, self.inwards))
         apart = np.where(self.distances[self.x] > 0, self.distances[self.x], np.inf)
         if np.isfinite(apart.min()):  # Look for a jump a little nearer to, or further from, it.
             step = (self.points[apart.argmin()] - here) * min(0.4, 0.1 * self.scene.r / apart.min())
@@ -119,18 +119,24 @@ class Audit:
 
     def invariance(self) -> Iterator[Probe]:
         below, above = self.box[0] - self.points.min(axis=0), self.box[1] - self.points.max(axis=0)
-        yield Fixed(self.trial.change, self.points, self.points + np.where(above > -below, above, below) / 2)
+        yield Fixed(
+            self.trial.change, self.points, self.points + np.where(above > -below, above, below) / 2
+        )
         yield Fixed(self.trial.change, self.points, with_dummies(self.points, 1))
 
 
-def _extends(distances: Floats, alike: Floats, these: list[int], those: list[int], slack: float) -> bool:
+def _extends(
+    distances: Floats, alike: Floats, these: list[int], those: list[int], slack: float
+) -> bool:
     """Whether mapping `these` to `those` extends to a permutation that keeps all distances."""
     left = sorted(set(range(len(distances))) - set(these))
     if not left:
         return True
     # Placing the farthest point next soon leaves only one way to go on.
     x = left[distances[np.ix_(left, these)].min(axis=1).argmax()]
-    fits = alike[x].astype(bool) & (np.abs(distances[:, those] - distances[x, these]) <= slack).all(1)
+    fits = alike[x].astype(bool) & (np.abs(distances[:, those] - distances[x, these]) <= slack).all(
+        1
+    )
     fits[those] = False
     options = np.flatnonzero(fits)
     options = options[~np.triu(distances[np.ix_(options, options)] <= slack, 1).any(axis=0)]

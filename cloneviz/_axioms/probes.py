@@ -32,11 +32,19 @@ def twins(trial: Trial, scene: Floats, x: int, y: int, way: Floats) -> Probe:
 def circling(trial: Trial, scene: Floats, x: int, y: int, way: Floats, other_way: Floats) -> Probe:
     """Continuity, as y moves from one side of x to another."""
     return lambda delta: trial.change(
-        moved(scene, y, scene[x] + delta / 2 * way), moved(scene, y, scene[x] + delta / 2 * other_way)
+        moved(scene, y, scene[x] + delta / 2 * way),
+        moved(scene, y, scene[x] + delta / 2 * other_way),
     )
 
 
-def cloned(trial: Trial, scene: Floats, x: int, ways: Floats, locality: float | None = None) -> Probe:
+def nudged(trial: Trial, scene: Floats, way: Floats) -> Probe:
+    """Continuity at one fixed scene."""
+    return lambda delta: trial.change(scene, scene + delta * way)
+
+
+def cloned(
+    trial: Trial, scene: Floats, x: int, ways: Floats, locality: float | None = None
+) -> Probe:
     """Class continuity or, given its distance, locality, with clones δ from x."""
     watched = None if locality is None else far_from(scene, x, locality)
     return lambda delta: trial.cloning(scene, x, scene[x] + delta * ways, watched)
@@ -104,13 +112,10 @@ def class_continuity(trial: Trial, scenes: Scenes, jumps: Jumps) -> Iterator[Pro
             ways = np.array([scenes.direction() for _ in range(1 + k % 2)])
             yield cloned(trial, scene, 0, ways * (k % 5 < 4))
 
-    def shifted(scene: Floats, way: Floats, delta: float) -> Gap:
-        return trial.change(scene, scene + delta * way)
-
     for scene, way in jumps:  # A group of one is a group too.
         if pdist(scene).min() > 1e4 * trial.floor:
-            yield partial(shifted, scene, way)
-            yield partial(shifted, scene, -way)
+            yield nudged(trial, scene, way)
+            yield nudged(trial, scene, -way)
 
 
 def locality(trial: Trial, scenes: Scenes, jumps: Jumps) -> Iterator[Probe]:

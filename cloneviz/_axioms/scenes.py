@@ -60,7 +60,9 @@ class Scenes:
             for length in self.lengths:
                 spokes = [self.direction() * length * 0.7**k for k in range(pairs + on_axis)]
                 arms = np.round(np.array(spokes) / step) * step
-                offsets = np.vstack([arms[:pairs], arms[:pairs] * flip, arms[pairs:] * (mirror > 0)])
+                offsets = np.vstack(
+                    [arms[:pairs], arms[:pairs] * flip, arms[pairs:] * (mirror > 0)]
+                )
                 swap = [*range(pairs, 2 * pairs), *range(pairs), *range(2 * pairs, len(offsets))]
                 yield np.round(self.place(length) / step) * step + offsets, swap
 

@@ -77,7 +77,9 @@ def _tidy(cell: str) -> str:
 
 def _split(lines: list[str], sep: str, first_line: int = 1) -> list[Row]:
     if sep.isspace() and sep != "\t":  # Columns lined up with spaces.
-        return [Row(n, re.split(f"{sep}+", line.strip())) for n, line in enumerate(lines, first_line)]
+        return [
+            Row(n, re.split(f"{sep}+", line.strip())) for n, line in enumerate(lines, first_line)
+        ]
     reader = csv.reader((line + "\n" for line in lines), delimiter=sep, skipinitialspace=True)
     rows, line = [], first_line
     try:

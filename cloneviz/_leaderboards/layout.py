@@ -62,7 +62,9 @@ def _find_header(rows: list[Row]) -> Row:
         if has_scores and candidates and not names_models:
             break
         candidates.append(row)
-    header = max(reversed(candidates), key=lambda row: len(set(row.cells) - {""}) + (row.cells[0] == ""))
+    header = max(
+        reversed(candidates), key=lambda row: len(set(row.cells) - {""}) + (row.cells[0] == "")
+    )
     is_named = header.cells[0] == "" or any(kind(text(cell)) == "model" for cell in header.cells)
     if not is_named and all(map(looks_numeric, _filled(header)[1:])):
         raise ValueError(
@@ -81,7 +83,9 @@ def as_cells(rows: list[Row], header_line: int | None, notes: list[str]) -> pd.D
         )
     given = [row for row in rows if row.line == header_line]
     if header_line is not None and not given:
-        raise ValueError(f"header={brief(header_line)} is not a line with text; lines count from 1.")
+        raise ValueError(
+            f"header={brief(header_line)} is not a line with text; lines count from 1."
+        )
     header = given[0] if given else _find_header(rows)
     if above := [row.line for row in rows if row.line < header.line]:
         notes.append(f"Skipped line {listed(above)} above the header. Set it with header=.")

@@ -105,7 +105,9 @@ def leaderboard(
         columns["rank_high"] = np.maximum(high, columns["rank"])
 
     result = Ranking(columns, index=table.index).reindex(whole.index).rename_axis("model")
-    notes = [f"By {'' if weights is None else 'weighted '}{by}. Scores within 1e-8 share the {ties} rank."]
+    notes = [
+        f"By {'' if weights is None else 'weighted '}{by}. Scores within 1e-8 share the {ties} rank."
+    ]
     if incomplete := int(whole.isna().any(axis=1).sum()):
         result["tasks"] = whole.notna().sum(axis=1)
         notes.append(f"{incomplete} models have gaps. With gaps={gaps!r}, {GAP_POLICIES[gaps]}.")
@@ -192,13 +194,17 @@ def _shares(table: pd.DataFrame, bounds: Any) -> Floats:
     if isinstance(bounds, str):
         _checks.one_of(bounds, "bounds", ["observed"])
         margin = (table.max() - table.min()) / len(table) + 1e-8
-        return ((table - table.min() + margin) / (table.max() - table.min() + 2 * margin)).to_numpy()
+        return (
+            (table - table.min() + margin) / (table.max() - table.min() + 2 * margin)
+        ).to_numpy()
     # A flipped task is all negative, whether the file's arrows or the user flipped it.
     is_flipped = (table.max() <= 0) & (table.min() < 0)
     plain = table * np.where(is_flipped, -1, 1) if bounds is None or bounds[0] >= 0 else table
     if bounds is None:
         bounds = (0, 1 if plain.max().max() <= 1 else 100)
-    if np.shape(bounds) != (2,) or not _checks.number(bounds[0], "bounds") < _checks.number(bounds[1], "bounds"):
+    if np.shape(bounds) != (2,) or not _checks.number(bounds[0], "bounds") < _checks.number(
+        bounds[1], "bounds"
+    ):
         raise ValueError("bounds must be (lowest, highest), or 'observed'.")
     shares = (plain - bounds[0]) / (bounds[1] - bounds[0])
     if outside := table.columns[((shares < 0) | (shares > 1)).any()].tolist():

@@ -16,7 +16,9 @@ def ranks(values: Floats, ties: str = "average") -> Floats:
     ordered = np.take_along_axis(values, order, axis=0)
     steps = np.diff(ordered, axis=0, prepend=ordered[:1]) < -TIE
     tier = np.empty(values.shape)
-    np.put_along_axis(tier, order, np.where(np.isnan(ordered), np.inf, steps.cumsum(axis=0)), axis=0)
+    np.put_along_axis(
+        tier, order, np.where(np.isnan(ordered), np.inf, steps.cumsum(axis=0)), axis=0
+    )
     return np.where(np.isnan(values), np.nan, rankdata(tier, ties, axis=0))
 
 

@@ -61,10 +61,16 @@ def read_scores(
     if decimal is not None:
         one_of(decimal, "decimal", (".", ","))
     reader = _Reader(_names(keep), _names(drop), _names(missing), pairs, decimal)
-    data = path.read(MAX_FILE_BYTES + 1) if hasattr(path, "read") else _files.read_bytes(path, MAX_FILE_BYTES)
+    data = (
+        path.read(MAX_FILE_BYTES + 1)
+        if hasattr(path, "read")
+        else _files.read_bytes(path, MAX_FILE_BYTES)
+    )
     if isinstance(data, str):
         data, encoding = data.encode(), "utf-8"
-    cells = layout.as_cells(read_rows(data, sep, encoding, sheet, reader.notes), header, reader.notes)
+    cells = layout.as_cells(
+        read_rows(data, sep, encoding, sheet, reader.notes), header, reader.notes
+    )
     for value in reader.missing:
         cells = cells.mask(cells.map(layout.text) == value, "")
 
@@ -91,7 +97,9 @@ def load_example(name: str) -> Scores:
     >>> load_example("mmlu").table.shape
     (98, 57)
     """
-    file = resources.files(__package__) / "examples" / f"{one_of(name, 'name', example_names())}.csv"
+    file = (
+        resources.files(__package__) / "examples" / f"{one_of(name, 'name', example_names())}.csv"
+    )
     with file.open("rb") as stream:
         scores = read_scores(stream)
     credit = "Figures from benchbench 1.0.1 by Guanhua Zhang and Moritz Hardt (MIT licence)."
@@ -162,12 +170,16 @@ class _Reader:
             headers = listed(cells.columns[columns], 30)
             self.notes.append(f"Dropped {headers}: {reason}, not a task. Override with keep=.")
         if not tasks:
-            raise ValueError(f"No column of {listed(cells.columns)} holds scores. Set sep= or keep=.")
+            raise ValueError(
+                f"No column of {listed(cells.columns)} holds scores. Set sep= or keep=."
+            )
         check_size(*((len(tasks), len(cells)) if transpose else (len(cells), len(tasks))))
 
         body = cells.iloc[:, tasks]
         is_empty = ~body.map(layout.looks_numeric).any(axis=1) if (labels == "").any() else False
-        is_summary = labels.map(lambda name: layout.kind(name) == "average" and name not in self.keep)
+        is_summary = labels.map(
+            lambda name: layout.kind(name) == "average" and name not in self.keep
+        )
         unwanted = is_summary | labels.isin(self.drop) | ((labels == "") & is_empty)
         if unwanted.any():
             rows = listed((f"{line}: {name}" for line, name in labels[unwanted].items()), 30)
@@ -233,7 +245,9 @@ class _Reader:
     def parse(self, cells: pd.DataFrame) -> pd.DataFrame:
         """Each distinct text is parsed once."""
         codes, distinct = pd.factorize(cells.to_numpy().ravel())
-        texts = {k: c for k, c in enumerate(distinct) if isinstance(c, str) and not numbers.is_gap(c)}
+        texts = {
+            k: c for k, c in enumerate(distinct) if isinstance(c, str) and not numbers.is_gap(c)
+        }
         parts = {k: numbers.parts(cell) for k, cell in texts.items()}
         decimal = self.decimal or numbers.decimal_mark(n for ns in parts.values() for n in ns)
 
@@ -259,7 +273,9 @@ class _Reader:
         ):
             hits = np.isin(codes, [k for k, cell in texts.items() if re.search(pattern, cell)])
             if hits.any():
-                self.notes.append(remark.format(listed(cells.columns[hits.reshape(cells.shape).any(0)])))
+                self.notes.append(
+                    remark.format(listed(cells.columns[hits.reshape(cells.shape).any(0)]))
+                )
         if decimal == "," and not self.decimal:
             self.notes.append("Read commas as decimal marks. Override with decimal=.")
         return pd.DataFrame(values[codes].reshape(cells.shape), cells.index, cells.columns)
@@ -272,7 +288,9 @@ class _Reader:
             self.notes.append(f"Dropped {listed(raw.columns[is_empty], 30)}: no scores. See keep=.")
         raw = raw.loc[:, ~is_empty]
         if repeated == "mean" and not raw.index.is_unique:
-            self.notes.append(f"Averaged the rows of {listed(raw.index[raw.index.duplicated()].unique())}.")
+            self.notes.append(
+                f"Averaged the rows of {listed(raw.index[raw.index.duplicated()].unique())}."
+            )
             raw = raw.groupby(level=0, sort=False).mean()
         if gaps := int(raw.isna().to_numpy().sum()):
             self.notes.append(f"{gaps} cells are gaps, in {raw.isna().any(axis=1).sum()} models.")
@@ -289,7 +307,9 @@ def _oriented(raw: pd.DataFrame, lower_is_better: Names | None, notes: list[str]
         wanted = _names(lower_is_better)
         if unknown := wanted - {*headers, *names}:
             raise ValueError(f"lower_is_better names no task: {listed(sorted(unknown))}.")
-        is_lower = [bool({header, name} & wanted) for header, name in zip(headers, names, strict=True)]
+        is_lower = [
+            bool({header, name} & wanted) for header, name in zip(headers, names, strict=True)
+        ]
     if any(is_lower):
         flipped = listed(name for name, lower in zip(names, is_lower, strict=True) if lower)
         notes.append(f"Flipped {flipped}: lower is better. Override with lower_is_better=.")

@@ -23,7 +23,9 @@ def _anneal(margins: Floats, logits: Floats, on_simplex: bool, steps: int = 80) 
         point[-1] = point[-1] if on_simplex else 1
         return point
 
-    rows = (margins / np.abs(margins).mean(axis=1, keepdims=True).clip(min=1e-30)).astype(np.float32)
+    rows = (margins / np.abs(margins).mean(axis=1, keepdims=True).clip(min=1e-30)).astype(
+        np.float32
+    )
     logits = logits.astype(np.float32)
     scale = np.abs(rows @ squash(logits)).mean() + 1e-20
     momentum = np.zeros_like(logits)
@@ -43,7 +45,9 @@ def _anneal(margins: Floats, logits: Floats, on_simplex: bool, steps: int = 80) 
     return squash(logits).astype(float)
 
 
-def _best_on_line(margin: Floats, slope: Floats, low: float, high: float, rng: np.random.Generator) -> tuple[float, int]:
+def _best_on_line(
+    margin: Floats, slope: Floats, low: float, high: float, rng: np.random.Generator
+) -> tuple[float, int]:
     """The step t in (low, high) that makes most of margin + t·slope negative, and how many."""
     at_low, at_high = margin + low * slope < 0, margin + high * slope < 0
     crossing = np.flatnonzero(at_low != at_high)
@@ -83,7 +87,7 @@ def _polish(by_task: Floats, p: Floats, lines: int, rng: np.random.Generator) ->
 def best_mixtures(margins: Floats, rng: np.random.Generator) -> list[Floats]:
     """Points p of the simplex with many negative entries in `margins @ p`."""
     n = margins.shape[1]
-    starts = int(np.clip(WORK / 400 / margins.size, 24, 256))
+    starts = int(np.clip(WORK / 400 / margins.size, 24, 160))
     logits = rng.normal(size=(n, starts))
     corners = np.argsort(-(margins < 0).sum(axis=0))[: starts // 2]
     logits[corners, np.arange(len(corners))] += np.log(n) + 2
@@ -127,7 +131,9 @@ def best_subset(start: Floats, effects: Floats, rng: np.random.Generator) -> tup
         signs = np.where(chosen, -1.0, 1.0)
         value = _agreement(margins[:, :, None] + effects[:, None, :] * signs, old)
         barred = (free_at > step) & (value >= best_value)
-        move = (value + 9 * barred + 0.02 * rng.random(value.shape) * ~(value < best_value)).argmin(axis=1)
+        move = (value + 9 * barred + 0.02 * rng.random(value.shape) * ~(value < best_value)).argmin(
+            axis=1
+        )
         margins += effects[:, move] * signs[chain, move]
         chosen[chain, move] ^= True
         free_at[chain, move] = step + rng.integers(3, 10, chains)

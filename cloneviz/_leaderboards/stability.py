@@ -129,7 +129,9 @@ def _cardinal(
     old, spread = ranks(values.mean(axis=1)), values.std(axis=0)
     varies = spread > TIE
     if not varies.any():
-        return _result(table.index, old, old, True, Weights(np.full(len(tasks), 1 / len(tasks)), labels=tasks))
+        return _result(
+            table.index, old, old, True, Weights(np.full(len(tasks), 1 / len(tasks)), labels=tasks)
+        )
     standard, floor = values[:, varies] / spread[varies], epsilon / (1 - epsilon)
     corners = standard + floor * standard.sum(axis=1, keepdims=True)  # Scores at p = (0, …, 1, …).
 
@@ -138,7 +140,9 @@ def _cardinal(
         weights[varies] = (p + floor) / spread[varies]
         return weights / weights.sum()
 
-    can_reverse = np.array([(row - corners).min(axis=1) < 0 for row in corners]) & (old[:, None] < old)
+    can_reverse = np.array([(row - corners).min(axis=1) < 0 for row in corners]) & (
+        old[:, None] < old
+    )
     better, worse, _ = _pairs(old, can_reverse, rng)
     mixtures = [np.full(varies.sum(), 1 / varies.sum())]
     if len(better) and varies.sum() > 1:

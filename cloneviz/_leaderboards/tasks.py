@@ -91,7 +91,9 @@ def task_weights(
 
     r = positive(r, "r")
     if rule == "class_uniform":
-        found = class_uniform(points, r, nu, metric="euclidean" if distances is None else "precomputed")
+        found = class_uniform(
+            points, r, nu, metric="euclidean" if distances is None else "precomputed"
+        )
     elif rule == "f_nu":
         found = f_nu(points, r, nu, tol=tol, samples=samples, seed=seed)
     else:
@@ -142,5 +144,7 @@ def positions(labels: Any, tasks: pd.Index, name: str) -> Any:
         "name more than once": index[index.duplicated()],
     }
     if found := [f"{problem} {listed(names)}" for problem, names in problems.items() if len(names)]:
-        raise ValueError(f"The {name} {', and '.join(found)}. Give exactly one entry for each task.")
+        raise ValueError(
+            f"The {name} {', and '.join(found)}. Give exactly one entry for each task."
+        )
     return index.get_indexer(tasks)

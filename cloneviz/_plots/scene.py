@@ -82,7 +82,9 @@ def _draw_bars(ax: Axes, scene: Scene, shown: Pane) -> None:
         ax.plot([uniform] * 2, [row - 0.45, row + 0.45], color=INK, linewidth=1.3)
         if len(families) <= MAX_ROWS:
             place = (max(shares.sum(), uniform), row)
-            ax.annotate(f"{shares.sum():.3f}", place, (5, 0), textcoords="offset points", va="center")
+            ax.annotate(
+                f"{shares.sum():.3f}", place, (5, 0), textcoords="offset points", va="center"
+            )
     names = [m[0] + (f" +{len(m) - 1}" if len(m) > 1 else "") for m in families]
     name_rows(ax, names if len(names) <= 2 * MAX_ROWS else [""] * len(names))
     ax.set_xlim(right=ax.get_xlim()[1] * 1.18)

@@ -25,7 +25,9 @@ def plot_study(study: Study) -> Figure:
         change = ranks["plain rank"] - ranks["weighted rank"]
         shade = BLUE if change > 0 else RED if change < 0 else GREY
         models.plot([0, 1], [before[name], row], "o-", color=shade, markersize=3)
-        models.text(-0.05, before[name], f"{ranks['plain rank']:g}", ha="right", va="center", size=8)
+        models.text(
+            -0.05, before[name], f"{ranks['plain rank']:g}", ha="right", va="center", size=8
+        )
         label = f"{ranks['weighted rank']:g}  {plain(name, 30)}"
         models.text(1.05, row, label, va="center", size=8, color=INK)
     models.set(xlim=(-0.2, 2.9), ylim=(len(rows) + 0.6, 0.4), title="Plain rank → weighted rank")

@@ -20,7 +20,9 @@ def distance_matrix(points: Any, metric: Any) -> tuple[Floats, Labels | None]:
     if callable(metric):
         matrix, labels = _by_function(items, labels, metric)
     elif not isinstance(metric, str):
-        raise TypeError(f"metric must be a SciPy name, a function or 'precomputed': {brief(metric)}")
+        raise TypeError(
+            f"metric must be a SciPy name, a function or 'precomputed': {brief(metric)}"
+        )
     elif metric == "precomputed":
         return _precomputed(points)
     else:
@@ -51,7 +53,9 @@ def _precomputed(given: Any) -> tuple[Floats, Labels | None]:
         raise ValueError(f"A distance matrix is square, but this one has shape {matrix.shape}.")
     slack = SLACK * np.abs(matrix).max()
     _refuse(matrix < -slack, matrix, labels, "is negative")
-    _refuse(np.diag(matrix.diagonal() > slack), matrix, labels, "is on the diagonal, which must be 0")
+    _refuse(
+        np.diag(matrix.diagonal() > slack), matrix, labels, "is on the diagonal, which must be 0"
+    )
     _refuse(np.abs(matrix - matrix.T) > slack, matrix, labels, "is not symmetric with its mirror")
     matrix = ((matrix + matrix.T) / 2).clip(min=0)
     direct = matrix - slack

@@ -12,7 +12,9 @@ from .._weights import Weights
 from .distances import distance_matrix
 
 
-def class_uniform(points: Any, alpha: float, nu: Any = None, *, metric: Any = "euclidean") -> Weights:
+def class_uniform(
+    points: Any, alpha: float, nu: Any = None, *, metric: Any = "euclidean"
+) -> Weights:
     """Join elements at most r apart. Those with equal neighbourhoods form a class, and each
     class gets the same weight, split evenly. Average that over r, with ν on [0, α] as in `f_nu`.
 

@@ -122,7 +122,9 @@ class Board(Frame):
 
     def _do_move(self, id: int, to: Any, gesture: str | None = None) -> None:
         element = self._element(id)
-        self._edit(edits.replace(self._scene, element._replace(at=edits.placed(to, element.at))), gesture)
+        self._edit(
+            edits.replace(self._scene, element._replace(at=edits.placed(to, element.at))), gesture
+        )
 
     def _do_select(self, id: int) -> None:
         self._show(self._scene._with(selected=self._element(id).id))
@@ -132,7 +134,9 @@ class Board(Frame):
 
     def _do_clone(self, near: int = 0) -> None:
         scene, original = self._scene, self._element()
-        self._edit(edits.near_clones(scene, original, near) if near else edits.clone(scene, original, None))
+        self._edit(
+            edits.near_clones(scene, original, near) if near else edits.clone(scene, original, None)
+        )
 
     def _do_delete(self) -> None:
         self._edit(edits.remove(self._scene, self._element()))
@@ -160,7 +164,9 @@ class Board(Frame):
         if not slider.min <= r <= slider.max:
             step = 10 ** math.floor(math.log10(r)) / 20
             set_range(slider, step, step * math.ceil(3 * r / step), step)
-        lengths = dict.fromkeys(rule.about.length for rule in self._scene.rules if rule.about.length)
+        lengths = dict.fromkeys(
+            rule.about.length for rule in self._scene.rules if rule.about.length
+        )
         slider.value, slider.description = r, " = ".join(lengths) or "r"
         self._name.value = self._element().label
         self._undo.disabled = not self._history

@@ -36,7 +36,9 @@ def add(scene: Scene, at: Any = None) -> Scene:
     origin = (0.0,) * len(scene.elements[0].at)
     if at is None:
         low, high = _room(scene)
-        grid = low + (high - low) * np.array(list(itertools.product(np.linspace(0.2, 0.8, 9), repeat=2)))
+        grid = low + (high - low) * np.array(
+            list(itertools.product(np.linspace(0.2, 0.8, 9), repeat=2))
+        )
         grid = grid[:, : len(origin)]
         distances = np.linalg.norm(grid[:, None] - coordinates(scene)[:, :2], axis=2)
         at = grid[distances.min(axis=1).argmax()]

@@ -20,7 +20,12 @@ from .board import DEFAULT_POINTS, Board, starting_scene
 from .frame import row, show
 from .ready import STORIES
 
-SHAPES_OF_NU = {"even": (1, 1), "small radii": (1, 4), "middle radii": (4, 4), "large radii": (4, 1)}
+SHAPES_OF_NU = {
+    "even": (1, 1),
+    "small radii": (1, 4),
+    "middle radii": (4, 4),
+    "large radii": (4, 1),
+}
 STORY_STEPS = 60
 
 
@@ -62,7 +67,9 @@ class Explorer(Board):
             control(ui.Dropdown, lambda k: self._choose(1, k), "cv-rule", description="beside"),
         ]
         self._nu = control(ui.Dropdown, self._shape, "cv-nu", description="ν", options=SHAPES_OF_NU)
-        self._axioms = control(ui.Checkbox, self._toggle, "cv-check", description="Axioms", indent=False)
+        self._axioms = control(
+            ui.Checkbox, self._toggle, "cv-check", description="Axioms", indent=False
+        )
         stories = {"Ready scenes…": ""} | {story.title: name for name, story in STORIES.items()}
         self._stories = control(ui.Dropdown, self._tell, "cv-stories", options=stories)
         self._step = control(
@@ -104,7 +111,9 @@ class Explorer(Board):
         self._readings = {}
 
     def _shape(self, nu: tuple[float, float]) -> None:
-        rules = [dataclasses.replace(r, nu=nu) if r.about.takes_nu else r for r in self._scene.rules]
+        rules = [
+            dataclasses.replace(r, nu=nu) if r.about.takes_nu else r for r in self._scene.rules
+        ]
         self._edit(self._scene._with(rules=rules))
 
     def _toggle(self, is_on: bool) -> None:
@@ -164,7 +173,10 @@ class Explorer(Board):
             return super()._state()
         axioms = [
             axiom._asdict()
-            | {"key": key, "readings": [self._reading(side, key) for side in range(len(self._panes))]}
+            | {
+                "key": key,
+                "readings": [self._reading(side, key) for side in range(len(self._panes))],
+            }
             for key, axiom in AXIOMS.items()
         ]
         return super()._state() | {"axioms": axioms, "stale": bool(self._stale)}
@@ -178,6 +190,8 @@ class Explorer(Board):
         if self._story and STORIES[self._story].compares:
             founders = {e.family: e._replace(at=e.at[:2]) for e in reversed(scene.elements)}
             box = scene.box and [corner[:2] for corner in scene.box]
-            before = pane(scene._with(elements=tuple(founders.values()), box=box), shown.rule).weights
+            before = pane(
+                scene._with(elements=tuple(founders.values()), box=box), shown.rule
+            ).weights
             described["before"] = before and dict(zip(founders, before, strict=True))
         return described

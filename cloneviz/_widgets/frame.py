@@ -25,7 +25,9 @@ class Canvas(anywidget.AnyWidget):
 
 
 class SceneCanvas(Canvas):
-    _esm = _static("dom.js", "link.js", "bars.js", "pictures.js", "stage.js", "axioms.js", "scene.js")
+    _esm = _static(
+        "dom.js", "link.js", "bars.js", "pictures.js", "stage.js", "axioms.js", "scene.js"
+    )
 
 
 class TableCanvas(Canvas):
@@ -40,7 +42,9 @@ class Frame(ui.VBox):
         self.add_class("cv-frame")
         self._canvas = canvas
         self._lock = threading.RLock()  # Commands may arrive on another thread than cells run on.
-        self._error, self._answered, self._is_syncing = "", "", False
+        self._error, self._is_syncing = "", False
+        self._answered: dict[str, int] = {}  # For each view on the page, its last command.
+        self._asker, self._received = "", 0
         canvas.on_msg(self._receive)
 
     def _state(self) -> dict[str, Any]:
@@ -58,7 +62,12 @@ class Frame(ui.VBox):
             self._sync_controls()
         finally:
             self._is_syncing = False
-        reply = {"error": self._error, "answered": self._answered, "model": self._canvas.model_id}
+        reply: dict[str, Any] = {
+            "error": self._error,
+            "answered": self._answered,
+            "model": self._canvas.model_id,
+        }
+        reply["received"] = self._received  # So that even a repeated answer is a change.
         self._canvas.state = json.dumps(self._state() | reply, allow_nan=False)
 
     @contextmanager
@@ -83,11 +92,14 @@ class Frame(ui.VBox):
     def _receive(self, canvas: Canvas, message: dict[str, Any], buffers: list[Any]) -> None:
         with self._from_page(clears_error=message.get("do") != "audit"):
             arguments = dict(message, **({"data": bytes(buffers[0])} if buffers else {}))
-            self._answered = arguments.pop("ticket", "")
-            getattr(self, f"_do_{arguments.pop('do')}")(**arguments)
+            self._asker, number = arguments.pop("view"), arguments.pop("number")
+            self._received += 1
+            if number > self._answered.get(self._asker, 0):
+                self._answered[self._asker] = number
+                getattr(self, f"_do_{arguments.pop('do')}")(**arguments)
 
     def _download(self, name: str, data: bytes) -> None:
-        self._canvas.send({"download": name, "ticket": self._answered}, [data])
+        self._canvas.send({"download": name, "view": self._asker}, [data])
 
     def _button(self, text: str, tip: str, action: Callable[[], Any]) -> ui.Button:
         def clicked(button: ui.Button) -> None:

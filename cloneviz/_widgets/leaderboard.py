@@ -52,7 +52,9 @@ class LeaderboardExplorer(Frame):
             "by": dropdown("by", "Rank by", AGGREGATES),
             "gaps": dropdown("gaps", "Gaps", list(GAP_POLICIES)),
             "model": dropdown("model", "Boost"),
-            "copies": slider(ui.IntSlider, "copies", "with copies of its best task", max=MAX_COPIES),
+            "copies": slider(
+                ui.IntSlider, "copies", "with copies of its best task", max=MAX_COPIES
+            ),
             "noise": slider(ui.FloatSlider, "noise", "noise (sd)", max=1, step=0.05),
         }
         controls = list(self._controls.values())
@@ -133,7 +135,9 @@ class LeaderboardExplorer(Frame):
         self._examples.options = own + [(name, name) for name in example_names()]
         self._examples.index = example_names().index(self._example) if self._example else 0
         ranks = self._study.rankings["plain rank"].sort_values(kind="stable")
-        options = tuple((f"{rank:g}. {name}".replace("nan. ", ""), name) for name, rank in ranks.items())
+        options = tuple(
+            (f"{rank:g}. {name}".replace("nan. ", ""), name) for name, rank in ranks.items()
+        )
         if controls["model"].options != options:
             controls["model"].options = options
         usual, r = default_radius(len(table)), self._study.r
@@ -159,8 +163,15 @@ class LeaderboardExplorer(Frame):
             "private": shares[self._task],
             "partners": [(j, shares[j]) for j in partners[:PARTNERS_SHOWN]],
             "models": [
-                {"name": str(name), "plain": plain, "weighted": weighted, "chosen": name == self._model}
-                for name, plain, weighted in ranks[is_listed | (ranks.index == self._model)].itertuples()
+                {
+                    "name": str(name),
+                    "plain": plain,
+                    "weighted": weighted,
+                    "chosen": name == self._model,
+                }
+                for name, plain, weighted in ranks[
+                    is_listed | (ranks.index == self._model)
+                ].itertuples()
             ],
             "attack": self._attack(),
             "notes": [*self._study.notes, *self._notes],
@@ -176,6 +187,16 @@ class LeaderboardExplorer(Frame):
         return {
             "model": str(self._model),
             "task": str(task),
-            "plain": [before["plain rank"], after["plain rank"], 1 / n, (1 + self._copies) / (n + self._copies)],
-            "weighted": [before["weighted rank"], after["weighted rank"], self._study.weights[task], family],
+            "plain": [
+                before["plain rank"],
+                after["plain rank"],
+                1 / n,
+                (1 + self._copies) / (n + self._copies),
+            ],
+            "weighted": [
+                before["weighted rank"],
+                after["weighted rank"],
+                self._study.weights[task],
+                family,
+            ],
         }

@@ -18,7 +18,9 @@ class Story(NamedTuple):
     compares: bool = False  # Whether to show each change against the plain scene without clones.
 
 
-def _scene(points: dict[str, Any], rules: list[str], clone_of: str = "", *offsets: Any, **options: Any) -> Scene:
+def _scene(
+    points: dict[str, Any], rules: list[str], clone_of: str = "", *offsets: Any, **options: Any
+) -> Scene:
     scene = Scene(points, rules=rules, view=VIEW, **options)._with(axioms=True)
     for offset in offsets:
         scene = edits.clone(scene, scene.elements[list(points).index(clone_of)], offset)
@@ -41,7 +43,9 @@ def _off_centre(t: float) -> tuple[Scene, str]:
 def _flood(t: float) -> tuple[Scene, str]:
     scene = _scene({"A": (1.2, 2.8), "B": (2.4, 1.1), "C": (4.7, 2.2)}, ["uniform", "g_r"])
     count, delta = 4 + round(16 * t), 0.3 * 0.05**t
-    flooded = edits.near_clones(scene._with(r=delta / edits.NEAR / count**0.25), scene.elements[2], count)
+    flooded = edits.near_clones(
+        scene._with(r=delta / edits.NEAR / count**0.25), scene.elements[2], count
+    )
     return flooded._with(r=1), f"{count} clones within δ = {delta:.3f}"
 
 

@@ -28,10 +28,14 @@ def served(arguments, folder, python=sys.executable):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    settings = {f"JUPYTER{k}_DIR": str(folder / k.lower()) for k in ("_CONFIG", "_DATA", "_RUNTIME")}
+    settings = {
+        f"JUPYTER{k}_DIR": str(folder / k.lower()) for k in ("_CONFIG", "_DATA", "_RUNTIME")
+    }
     command = [python, "-m", "cloneviz", *arguments, f"--port={port}", "--no-browser"]
     with open(folder / "server.log", "w") as log:
-        server = subprocess.Popen(command, env=os.environ | settings, cwd=folder, stdout=log, stderr=log)
+        server = subprocess.Popen(
+            command, env=os.environ | settings, cwd=folder, stdout=log, stderr=log
+        )
     try:
         for _ in range(300):
             with socket.socket() as probe:
@@ -61,8 +65,12 @@ class Lab:
         page.errors, page.requests_made = [], []
         page.on("pageerror", lambda error: page.errors.append(error.stack or str(error)))
         page.on("request", lambda request: page.requests_made.append(request.url))
-        page.goto(f"{self.url}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}")
-        page.wait_for_function(f"window.jupyterapp && {SESSION}?.kernelDisplayStatus === 'idle'", timeout=90_000)
+        page.goto(
+            f"{self.url}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}"
+        )
+        page.wait_for_function(
+            f"window.jupyterapp && {SESSION}?.kernelDisplayStatus === 'idle'", timeout=90_000
+        )
         page.evaluate("jupyterapp.shell.collapseLeft()")
         if run:
             command(page, "notebook:run-all-cells")
@@ -106,14 +114,18 @@ def running_lab(browser, folder, python=sys.executable):
 
 
 def command(page, name, **arguments):
-    page.evaluate("async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments])
+    page.evaluate(
+        "async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments]
+    )
 
 
 def python(page, expression):
     """The value of an expression in the page's kernel, by way of JSON."""
     script = f"""async (code) => (await {SESSION}.session.kernel.requestExecute(
         {{code: "", silent: true, user_expressions: {{x: code}}}}).done).content.user_expressions.x"""
-    reply = page.evaluate(script, f"__import__('IPython').display.Pretty(__import__('json').dumps({expression}))")
+    reply = page.evaluate(
+        script, f"__import__('IPython').display.Pretty(__import__('json').dumps({expression}))"
+    )
     assert reply["status"] == "ok", reply
     return json.loads(reply["data"]["text/plain"])
 
@@ -131,7 +143,9 @@ def settle(frame):
 
 
 def centre(frame, label, pane=0):
-    handle = frame.locator(".cv-pane").nth(pane).locator(f'.cv-handle[data-label="{label}"] .cv-core')
+    handle = (
+        frame.locator(".cv-pane").nth(pane).locator(f'.cv-handle[data-label="{label}"] .cv-core')
+    )
     box = handle.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 

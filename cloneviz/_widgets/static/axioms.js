@@ -48,6 +48,7 @@ class AxiomPanel {
     const now = performance.now();
     const wasAudit = answered?.command.do === "audit";
     if (wasAudit) this.nextAudit = now + 20 * (now - answered.sentAt);
+    else this.movedAt = now;
     clearTimeout(this.timer);
     if (!this.link.state.stale) return;
     const ask = (seconds) => this.link.send({ do: "audit", seconds });
@@ -55,6 +56,6 @@ class AxiomPanel {
     if (isDragging && !wasAudit && now > this.nextAudit) {
       this.nextAudit = Infinity;
       ask(0.004);
-    } else this.timer = setTimeout(askIfIdle, isDragging && !wasAudit ? REST_MS : 0);
+    } else this.timer = setTimeout(askIfIdle, isDragging ? this.movedAt + REST_MS - now : 0);
   }
 }

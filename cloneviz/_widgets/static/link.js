@@ -1,6 +1,7 @@
 // The line to the kernel: one command in flight, the rest queued, the newest move winning.
 
 const SLOW_MS = 1500;
+const RESEND_MS = 3000;
 const MAX_UPLOAD_BYTES = 8_000_000; // Jupyter drops the connection at 10 MiB a message.
 
 class Link {
@@ -18,7 +19,7 @@ class Link {
 
     const receive = () => this.receive();
     const save = (message, buffers) => {
-      if (message.ticket?.startsWith(this.name)) download(message.download, buffers[0]);
+      if (message.view === this.name) download(message.download, buffers[0]);
     };
     model.on("change:state", receive);
     model.on("msg:custom", save);
@@ -45,16 +46,22 @@ class Link {
   flush() {
     if (!this.inFlight && this.queue.length && !this.isGone) {
       const { command, buffer } = this.queue.shift();
-      const ticket = `${this.name}:${++this.count}`;
-      this.inFlight = { command, ticket, sentAt: performance.now() };
-      this.model.send({ ...command, ticket }, undefined, buffer ? [buffer] : []);
+      this.inFlight = { command, buffer, number: ++this.count, sentAt: performance.now() };
+      this.transmit();
     }
     set(this.root, { "aria-busy": String(!this.isIdle) });
   }
 
+  // Safe to repeat: the kernel carries out each numbered command once.
+  transmit() {
+    const { command, buffer, number } = this.inFlight;
+    this.transmittedAt = performance.now();
+    this.model.send({ ...command, view: this.name, number }, undefined, buffer ? [buffer] : []);
+  }
+
   receive() {
     this.state = JSON.parse(this.model.get("state"));
-    const answered = this.inFlight?.ticket === this.state.answered ? this.inFlight : null;
+    const answered = this.inFlight?.number <= this.state.answered[this.name] ? this.inFlight : null;
     if (answered) this.inFlight = null;
     if (answered || this.state.error) set(this.error, { text: this.state.error });
     else if (!this.inFlight) set(this.error, { text: "" });
@@ -92,12 +99,11 @@ class Link {
     const kernel = this.model.widget_manager?.kernel;
     const isLost = kernel === null || kernel?.isDisposed || /dead|restarting/.test(kernel?.status);
     const isCutOff = kernel && kernel.connectionStatus !== "connected";
-    const wasGone = this.isGone;
     this.isGone = isLost || isCutOff || this.ownModel?.comm_live === false;
-    if (wasGone && !this.isGone) {
-      this.inFlight = null; // Its answer may have been lost with the connection.
-      this.flush();
-    }
+    // A command or its answer can be lost with the connection.
+    const isOverdue = this.inFlight && performance.now() - this.transmittedAt > RESEND_MS;
+    if (isOverdue && !this.isGone && kernel?.status !== "busy") this.transmit();
+    this.flush();
     const isSlow = this.inFlight && performance.now() - this.inFlight.sentAt > SLOW_MS;
     this.busyTicks = kernel?.status === "busy" && this.isIdle ? (this.busyTicks ?? 0) + 1 : 0;
     const isBusy = isSlow || this.busyTicks > 6;
