@@ -20,7 +20,11 @@ class Empty(anywidget.AnyWidget):
     _esm = """export default { render({model, el}) {
         window.roundTrip = () => new Promise((done, fail) => {
             setTimeout(() => fail(new Error("The empty widget got no answer.")), 10000);
-            const finish = () => { model.off("change:n", finish); el.textContent = model.get("n"); done(); };
+            const finish = () => {
+                model.off("change:n", finish);
+                el.textContent = model.get("n");
+                done();
+            };
             model.on("change:n", finish);
             model.send({});
         });

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 from ._axioms.check import axiom_table, check_axioms
 from ._course.checker import check_exercise
 from ._exact.cells import cells
+from ._leaderboards.datasets import load_example
 from ._leaderboards.ranking import leaderboard
-from ._leaderboards.reading import load_example, read_scores
+from ._leaderboards.reading import read_scores
 from ._leaderboards.scores import Scores
 from ._leaderboards.stability import diversity, sensitivity
 from ._leaderboards.tasks import task_weights

@@ -43,6 +43,7 @@ def as_points(points: Any, name: str = "points") -> tuple[Floats, Labels | None]
 
 def rows_and_labels(points: Any, name: str = "points") -> tuple[Any, Labels | None]:
     pandas = sys.modules.get("pandas")
+    rows: Any
     labels: Labels | None = None
     if isinstance(points, Mapping):
         rows, labels = list(points.values()), list(points)

@@ -23,7 +23,7 @@ class Progress:
         elif time.monotonic() >= self._show_at and not os.environ.get("TQDM_DISABLE"):
             from tqdm.auto import tqdm
 
-            self._bar = tqdm(initial=self._done, leave=False, **self._options)
+            self._bar = tqdm(initial=self._done, leave=False, disable=False, **self._options)
 
     def __enter__(self) -> Self:
         return self

@@ -241,7 +241,7 @@ def from_text(text: str | bytes) -> Scene:
             raise ValueError("two points have the same id.")
         if not all(0 <= n < 2**50 for e in elements for n in (e.id, e.family)):
             raise ValueError("an id or a family is negative or too large.")
-        kinds = {"r": int | float, "rules": list, "box": list | None, "view": list}
+        kinds: dict[str, Any] = {"r": int | float, "rules": list, "box": list | None, "view": list}
         kinds |= {"selected": int, "axioms": bool}
         return scene._with(elements=elements, **{k: entry(document, k, kinds[k]) for k in kinds})
     except (ValueError, TypeError) as error:

@@ -83,7 +83,8 @@ def _sampled(
     overlap = shared_fraction(distances, r, dimension)
     crowded, alone = find_islands(sites, counts, r, distances, overlap)
     span = max((island.span for island in crowded), default=1)
-    each, runs = samples // REPLICATES, []
+    each = samples // REPLICATES
+    runs: list[tuple[Floats, Floats]] = []
     with Progress("sampling", total=each * REPLICATES) as progress:
         for _ in range(REPLICATES):
             shared, private = np.zeros((n, n)), np.zeros(n)

@@ -75,7 +75,7 @@ def f_nu(
     The other options are those of `g_r`; `samples` counts all that a ball gets, over all radii.
 
     >>> f_nu([0, 1, 5], alpha=2)
-    Weights(0: 0.2976, 1: 0.2976, 2: 0.4049; exact)
+    Weights(0: 0.3052, 1: 0.3052, 2: 0.3897; exact)
     """
     radii = as_radii(alpha, nu)
     _checks.one_of(method, "method", ("auto", "exact", "sobol", "naive", "reuse"))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
-from .._arrays import Floats
+from .._arrays import Bools, Floats
 from .._rules.catalogue import RuleChoice
 from .._scene import Scene, coordinates
 from .gaps import Failure, Gap, OutsideBox, Trial, far_from, moved
@@ -126,7 +126,7 @@ class Audit:
 
 
 def _extends(
-    distances: Floats, alike: Floats, these: list[int], those: list[int], slack: float
+    distances: Floats, alike: Bools, these: list[int], those: list[int], slack: float
 ) -> bool:
     """Whether mapping `these` to `those` extends to a permutation that keeps all distances."""
     left = sorted(set(range(len(distances))) - set(these))
@@ -134,10 +134,10 @@ def _extends(
         return True
     # Placing the farthest point next soon leaves only one way to go on.
     x = left[distances[np.ix_(left, these)].min(axis=1).argmax()]
-    fits = alike[x].astype(bool) & (np.abs(distances[:, those] - distances[x, these]) <= slack).all(
-        1
-    )
+    fits = alike[x] & (np.abs(distances[:, those] - distances[x, these]) <= slack).all(1)
     fits[those] = False
     options = np.flatnonzero(fits)
     options = options[~np.triu(distances[np.ix_(options, options)] <= slack, 1).any(axis=0)]
-    return any(_extends(distances, alike, [*these, x], [*those, y], slack) for y in options)
+    return any(
+        _extends(distances, alike, [*these, x], [*those, y], slack) for y in options.tolist()
+    )

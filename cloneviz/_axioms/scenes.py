@@ -53,7 +53,7 @@ class Scenes:
             yield self.place(length) + length * np.vstack([0 * axes[0], axes, -axes])
 
     def symmetric(self) -> Iterator[tuple[Floats, list[int]]]:
-        """Scenes with a permutation that keeps their distances, exactly: all lie on a binary grid."""
+        """Scenes with a permutation that keeps their distances exactly, on a binary grid."""
         step = 2.0 ** np.floor(np.log2(self.sides.min()) - 24)
         mirror = np.append(-1, np.ones(self.dimension - 1))
         for pairs, on_axis, flip in ((1, 0, -1), (1, 1, mirror), (2, 0, -1), (2, 1, mirror)):

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from .._axioms.check import check_axioms
+from .._leaderboards.datasets import load_example
 from .._leaderboards.ranking import leaderboard
-from .._leaderboards.reading import load_example
 from .._leaderboards.scores import as_scores
 from .._leaderboards.stability import diversity
 from .._leaderboards.tasks import task_weights

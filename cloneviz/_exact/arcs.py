@@ -13,9 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
-from .._arrays import Floats, Ints
+from .._arrays import Bools, Floats, Ints
 from .line import close_gaps
 
 TURN = 2 * np.pi
@@ -29,7 +28,7 @@ class Crossings(NamedTuple):
 
     order: Ints  # Into the flattened rows of 2w: column j enters disc j, column w + j leaves it.
     half_bearing: Floats  # θ/2, 2w + 1 a row: the last is the first again, a turn later.
-    covered: NDArray[np.bool_]  # Whether disc j covers the place where the walk begins.
+    covered: Bools  # Whether disc j covers the place where the walk begins.
 
 
 def neighbour_tables(sites: Floats, pairs: Ints) -> Iterator[tuple[Ints, Ints, Floats, Floats]]:

@@ -40,7 +40,7 @@ def polygon_votes(sites: Floats, counts: Ints, pairs: Ints, r: float, segments: 
 
 def cell_shapes(sites: Floats, pairs: Ints, r: float, segments: int) -> dict[frozenset[int], Any]:
     """The polygon or multipolygon of each set of sites, in the scene's own coordinates."""
-    shapes = {}
+    shapes: dict[frozenset[int], Any] = {}
     for origin, pieces, site, face in _faces_by_island(sites, pairs, r, segments):
         pieces = shapely.transform(pieces, lambda xy, origin=origin: origin + r * xy)
         # Far from (0, 0), rounding can fold a sliver over itself.

@@ -76,8 +76,13 @@ def symbolic_g_r(points: Any, r: Any, *, at: Mapping[Any, Any] | None = None) ->
     counts = dict(sorted(counts.items(), key=lambda item: elements.index(item[0])))
     votes = (_on_line if dimension == 1 else _in_plane)(counts, radius, sample)
     total = sp.Add(*(count * votes[site] for site, count in counts.items()))
-    tidy = sp.factor if dimension == 1 else sp.factor_terms
-    return [tidy(votes[site] / total) for site in elements]
+    return [_ratio(votes[site], total) for site in elements]
+
+
+def _ratio(top: sp.Expr, bottom: sp.Expr) -> sp.Expr:
+    """With whole coefficients, and with common factors cancelled."""
+    (a, top), (b, bottom) = top.primitive(), bottom.primitive()
+    return sp.factor_terms(top / bottom) * (a / b)
 
 
 def _exact(value: Any, name: str) -> sp.Expr:

@@ -128,3 +128,32 @@ def model_column(cells: pd.DataFrame) -> int:
     if not (texts or kinds[0] == "rank"):
         raise ValueError(f"No column holds names. Choose one of {listed(headers)} with model=.")
     return [*named, *varied, *plain, 0][0]
+
+
+def find_column(cells: pd.DataFrame, name: str, argument: str) -> int:
+    for j, header in enumerate(cells.columns):
+        if name in (header, task_name(header)):
+            return j
+    raise ValueError(f"{argument}={brief(name)} is not a column of {listed(cells.columns, 20)}.")
+
+
+def task_columns(cells: pd.DataFrame) -> list[int]:
+    return [j for j, header in enumerate(cells.columns) if kind(header) == "task"]
+
+
+def tasks_are_rows(cells: pd.DataFrame, notes: list[str]) -> bool:
+    """Whether the only names in the body are under a first header such as Task."""
+    if task_columns(cells) != [0] or "model" in map(kind, cells.columns):
+        return False
+    if any(is_text(cells.iloc[:, j]) for j in range(1, cells.shape[1])):
+        return False
+    first = brief(cells.columns[0])
+    notes.append(f"Read the rows as tasks. If they are models, pass model={first}.")
+    return True
+
+
+def is_long(cells: pd.DataFrame, names: int) -> bool:
+    texts = [j for j in task_columns(cells) if j != names and is_text(cells.iloc[:, j])]
+    mostly_repeats = cells.iloc[:, names].nunique() <= 0.67 * len(cells)
+    is_triple = cells.shape[1] == 3 and sum(is_text(c) for _, c in cells.items()) == 2
+    return mostly_repeats and (bool(texts) or is_triple)

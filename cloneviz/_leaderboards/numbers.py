@@ -6,7 +6,11 @@ import statistics
 import unicodedata
 from collections.abc import Iterable
 
-from .._checks import LARGEST_LENGTH
+import numpy as np
+import pandas as pd
+
+from .._checks import LARGEST_LENGTH, brief
+from .scores import listed
 
 Cell = str | float
 
@@ -66,3 +70,40 @@ def value(numbers: list[str], decimal: str, pairs: str) -> float:
     if not all(math.isfinite(x) and abs(x) <= LARGEST_LENGTH for x in values):
         raise ValueError("too large")
     return statistics.fmean(values) if pairs == "mean" else values[0 if pairs == "first" else -1]
+
+
+def parse(
+    cells: pd.DataFrame, given_mark: str | None, pairs: str, notes: list[str]
+) -> pd.DataFrame:
+    """The scores in cells that are indexed by line. Each distinct text is parsed once."""
+    codes, distinct = pd.factorize(cells.to_numpy().ravel())
+    texts = {k: c for k, c in enumerate(distinct) if isinstance(c, str) and not is_gap(c)}
+    split = {k: parts(cell) for k, cell in texts.items()}
+    decimal = given_mark or decimal_mark(n for ns in split.values() for n in ns)
+
+    def refuse(k: int, why: str) -> ValueError:
+        i, j = divmod(int((codes == k).argmax()), cells.shape[1])
+        where = f"Line {cells.index[i]}, column {brief(cells.columns[j])}"
+        return ValueError(f"{where}: {brief(texts[k])} {why}")
+
+    values = np.array([np.nan if isinstance(cell, str) else cell for cell in distinct])
+    for k, found in split.items():
+        if decimal is None and any(map(AMBIGUOUS.fullmatch, found)):
+            raise refuse(k, "could hold a decimal or a thousands mark. Set decimal=',' or '.'.")
+        try:
+            values[k] = value(found or ["no number"], decimal or ".", pairs)
+        except ValueError:
+            remedy = f"If it means a gap, pass missing={brief(texts[k])}; or drop= the column."
+            raise refuse(k, f"is not a usable number. {remedy}") from None
+
+    for pattern, remark in (
+        (r"(?<!\+)/", f"Took the {pairs} of a/b cells in {{}}. Override with pairs=."),
+        ("%", "Read 85% as 85 in {}."),
+        (DECORATION, "Left out ± parts and footnote marks in {}."),
+    ):
+        hits = np.isin(codes, [k for k, cell in texts.items() if re.search(pattern, cell)])
+        if hits.any():
+            notes.append(remark.format(listed(cells.columns[hits.reshape(cells.shape).any(0)])))
+    if decimal == "," and not given_mark:
+        notes.append("Read commas as decimal marks. Override with decimal=.")
+    return pd.DataFrame(values[codes].reshape(cells.shape), cells.index, cells.columns)

@@ -105,12 +105,11 @@ def leaderboard(
         columns["rank_high"] = np.maximum(high, columns["rank"])
 
     result = Ranking(columns, index=table.index).reindex(whole.index).rename_axis("model")
-    notes = [
-        f"By {'' if weights is None else 'weighted '}{by}. Scores within 1e-8 share the {ties} rank."
-    ]
+    title = by if weights is None else f"weighted {by}"
+    notes = [f"By {title}. Scores within 1e-8 share the {ties} rank."]
     if incomplete := int(whole.isna().any(axis=1).sum()):
         result["tasks"] = whole.notna().sum(axis=1)
-        notes.append(f"{incomplete} models have gaps. With gaps={gaps!r}, {GAP_POLICIES[gaps]}.")
+        notes.append(f"Models with gaps: {incomplete}. With gaps={gaps!r}, {GAP_POLICIES[gaps]}.")
     result = result.iloc[np.lexsort([[str(name) for name in result.index], result["rank"]])]
     result.attrs = {"by": by, "ties": ties, "gaps": gaps, "notes": notes}
     return result

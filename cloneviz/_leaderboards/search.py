@@ -6,7 +6,7 @@ Each pair is a row of `margins`, and is reversed when its margin falls below zer
 import numpy as np
 from scipy.special import expit, softmax
 
-from .._arrays import Floats
+from .._arrays import Bools, Floats, Ints
 from .ranks import TIE
 
 WORK = 2e9  # Multiplications that one phase of a search may spend.
@@ -108,7 +108,7 @@ def _agreement(margins: Floats, old: Floats) -> Floats:
     return agreed / np.sqrt(np.maximum(np.abs(new).sum(axis=0, dtype=np.int32) * old.sum(), 1))
 
 
-def best_subset(start: Floats, effects: Floats, rng: np.random.Generator) -> tuple[Floats, bool]:
+def best_subset(start: Floats, effects: Floats, rng: np.random.Generator) -> tuple[Bools, bool]:
     """Which columns of `effects` to add to `start` (≥ 0) to agree least with it; and if surely."""
     pairs, options = effects.shape
     old = (start > TIE).astype(float)
@@ -142,8 +142,8 @@ def best_subset(start: Floats, effects: Floats, rng: np.random.Generator) -> tup
     return best, bool(best_value == -1)
 
 
-def _try_every_subset(start: Floats, effects: Floats, old: Floats) -> Floats:
-    def subsets(count: int) -> Floats:
+def _try_every_subset(start: Floats, effects: Floats, old: Floats) -> Bools:
+    def subsets(count: int) -> Ints:
         return np.arange(2**count)[:, None] >> np.arange(count) & 1
 
     split = min(effects.shape[1], 12)

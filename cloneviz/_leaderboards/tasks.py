@@ -114,7 +114,7 @@ def _remarks(table: pd.DataFrame, raw: pd.DataFrame) -> list[str]:
     values = table.to_numpy()
     signs = raw.to_numpy() if raw.shape == table.shape else values
     remarks = {
-        "Gaps count as their task's mean in {}.": np.isnan(values).any(axis=0),
+        "Gaps count as the mean of the task in {}.": np.isnan(values).any(axis=0),
         "No score varies in {}: placed at the origin.": is_constant(values),
         "Flipped {}, where lower is better.": ((signs == -values) & (values != 0)).any(axis=0),
     }

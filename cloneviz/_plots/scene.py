@@ -1,6 +1,7 @@
 """A scene as a still picture: for slides, and for a notebook that has not been run."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,6 +16,7 @@ from .._scene import Scene, coordinates, in_plane
 from .style import GREY, INK, RED, name_rows, new_figure, plain, tidy
 
 MAX_ROWS = 14
+BALLS = {"discs": (1.0,), "rings": (1.0, 0.75, 0.5, 0.25)}  # Their radii, in units of r.
 
 
 def plot_scene(scene: Scene, managed: bool = True) -> Figure:
@@ -35,9 +37,9 @@ def draw_stage(ax: Axes, scene: Scene, shown: Pane, marked: Sequence[str] = ()) 
     points, about, r = in_plane(coordinates(scene)), shown.rule.about, scene.r
     colours = [colour(element.family) for element in scene.elements]
     for (x, y), edge in zip(points, colours, strict=True):
-        for share in {"discs": [1], "rings": [1, 0.75, 0.5, 0.25]}.get(about.picture, []):
+        for share in BALLS.get(about.picture, ()):
             fill = ("#3b5b8c", 0.13 if about.picture == "discs" else 0.05)
-            style = {"facecolor": fill, "edgecolor": edge if share == 1 else "none"}
+            style: dict[str, Any] = {"facecolor": fill, "edgecolor": edge if share == 1 else "none"}
             if len(scene.elements[0].at) == 1:
                 ax.add_patch(Rectangle((x - share * r, -r / 5), 2 * share * r, 2 * r / 5, **style))
             else:
@@ -50,21 +52,26 @@ def draw_stage(ax: Axes, scene: Scene, shown: Pane, marked: Sequence[str] = ()) 
     if scene.box is not None:
         low, high = in_plane(np.array(scene.box))
         ax.add_patch(Rectangle(tuple(low), *(high - low), fill=False, edgecolor=GREY))
-    ax.scatter(*points.T, c=colours, s=70, edgecolors="white", zorder=3)
+    x, y = points.T
+    ax.scatter(x, y, c=colours, s=70, edgecolors="white", zorder=3)
     is_marked = [label in marked for label in scene.points]
-    ax.scatter(*points[is_marked].T, s=330, facecolors="none", edgecolors=RED, linestyles="--")
+    ax.scatter(
+        x[is_marked], y[is_marked], s=330, facecolors="none", edgecolors=RED, linestyles="--"
+    )
 
     (left, bottom), (right, top) = scene.view
     waiting = dict(zip(scene.points, points, strict=True))
     while waiting:  # Points too close for a label each get one between them.
         label, at = next(iter(waiting.items()))
-        near = [name for name, xy in waiting.items() if np.hypot(*(xy - at)) < (right - left) / 25]
-        text = plain(label, 20) + (f" +{len(near) - 1}" if len(near) > 1 else "")
-        ax.annotate(text, at, (7, 7), textcoords="offset points", color=INK, weight="bold")
+        near = [name for name, xy in waiting.items() if np.hypot(*(xy - at)) < (right - left) / 16]
+        text = ", ".join(near) if len(near) <= 2 else f"{label[:20]} +{len(near) - 1}"
+        options: dict[str, Any] = {"color": INK, "weight": "bold", "ha": "center"}
+        ax.annotate(plain(text), at, (0, 11), textcoords="offset points", **options)
         waiting = {name: xy for name, xy in waiting.items() if name not in near}
     title = plain(about.title) + (f", {about.length} = {r:.3g}" if about.length else "")
     ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", title=title)
-    ax.set_axis_off()
+    ax.set(xticks=[], yticks=[], facecolor="#f5f6f7")
+    ax.spines[:].set_visible(False)
 
 
 def _draw_bars(ax: Axes, scene: Scene, shown: Pane) -> None:
@@ -81,12 +88,9 @@ def _draw_bars(ax: Axes, scene: Scene, shown: Pane) -> None:
         uniform = len(members) / len(scene.elements)
         ax.plot([uniform] * 2, [row - 0.45, row + 0.45], color=INK, linewidth=1.3)
         if len(families) <= MAX_ROWS:
-            place = (max(shares.sum(), uniform), row)
-            ax.annotate(
-                f"{shares.sum():.3f}", place, (5, 0), textcoords="offset points", va="center"
-            )
+            beside = ax.get_yaxis_transform()
+            ax.text(1.02, row, f"{shares.sum():.3f}", transform=beside, va="center")
     names = [m[0] + (f" +{len(m) - 1}" if len(m) > 1 else "") for m in families]
     name_rows(ax, names if len(names) <= 2 * MAX_ROWS else [""] * len(names))
-    ax.set_xlim(right=ax.get_xlim()[1] * 1.18)
     ax.set_xlabel("weight (line: under the uniform rule)")
     tidy(ax)

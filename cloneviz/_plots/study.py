@@ -13,7 +13,7 @@ def plot_study(study: Study) -> Figure:
     tasks, models = figure.subplots(1, 2)
     weights = study.weights.values
     tasks.scatter(*study.map.T, s=45 * len(weights) * weights, color=BLUE, alpha=0.6)
-    for i in weights.argsort()[-3:]:
+    for i in (weights.argmin(), weights.argmax()):
         name = plain(study.weights.labels[i], 24)
         tasks.annotate(name, study.map[i], (0, 8), textcoords="offset points", ha="center", size=8)
     tasks.set_title("Tasks (area is weight)")

@@ -23,7 +23,7 @@ def new_figure(width: float, height: float, managed: bool = True) -> Figure:
     return plt.figure(**options)
 
 
-def plain(label: Any, longest: int = 34) -> str:
+def plain(label: Any, longest: int = 40) -> str:
     """A user's text, shortened, and safe from being read as a formula."""
     text = "".join(c if c.isprintable() else " " for c in str(label))
     return (text if len(text) <= longest else text[: longest - 1] + "…").replace("$", r"\$")

@@ -11,7 +11,10 @@ from .style import RED, new_figure, plain, tidy
 def plot_witness(witness: Witness) -> Figure:
     figure, gaps = new_figure(9, 3.5), witness.gaps
     stage, ax = figure.subplots(1, 2)
-    draw_stage(stage, witness.scene, pane(witness.scene, witness.scene.rules[0]), witness.elements)
+    shown = pane(witness.scene, witness.scene.rules[0])
+    draw_stage(stage, witness.scene, shown, witness.elements)
+    if weights := shown.weights:
+        stage.set_xlabel(",  ".join(f"{x} weighs {weights[x]:.3f}" for x in witness.elements))
     if len(gaps) > 1:
         ax.semilogx(gaps.index, gaps, "o-", color=RED)
         ax.invert_xaxis()

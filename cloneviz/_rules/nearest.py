@@ -84,7 +84,7 @@ def _sampled_shares(
     block = 2**20 // dimension
     with Progress("sampling", total=samples) as progress:
         for done in range(0, samples, block):
-            places = rng.uniform(*box, size=(min(block, samples - done), dimension))
+            places = rng.uniform(box[0], box[1], size=(min(block, samples - done), dimension))
             hits += np.bincount(tree.query(places)[1], minlength=n)
             progress.advance(len(places))
     # Clopper and Pearson's interval, on its wider side, which holds even for a cell with no hit.

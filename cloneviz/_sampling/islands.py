@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .._arrays import Floats, Ints
+from .._arrays import Bools, Floats, Ints
 from .._exact.neighbours import islands
 
 NEGLIGIBLE_OVERLAP = 1e-9
@@ -21,7 +21,7 @@ class Island:
     """
 
     def __init__(
-        self, sites: Ints, points: Floats, counts: Ints, distances: Floats, near: Floats
+        self, sites: Ints, points: Floats, counts: Ints, distances: Floats, near: Bools
     ) -> None:
         axes, spread, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
         self.sites, self.counts = sites, counts

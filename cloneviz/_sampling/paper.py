@@ -122,7 +122,7 @@ def algorithm_4(
                 np.add.at(changes[i].ravel(), place.ravel(), np.tile(steps, len(sample)))
         sums = changes.cumsum(axis=2)[:, :, :m].T
         weights, from_radii = _average_over_radii(sums.sum(axis=1))
-        from_offsets = sum(error_bars.ratio_residuals(at_r, each)[1] for at_r in sums) / m
+        from_offsets = np.mean([error_bars.ratio_residuals(at_r, each)[1] for at_r in sums], axis=0)
         votes = sums.sum(axis=(0, 1)) / (k * m)
         unseen = error_bars.unseen(stake, votes, each, WORTH * m, confidence)
         error = error_bars.half_widths(from_radii, unseen, confidence)

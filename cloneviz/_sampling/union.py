@@ -32,7 +32,7 @@ def approx_union(points: Floats, r: float, tests: int, rng: np.random.Generator)
             tried = points[rng.integers(n, size=len(playing))]
             away = points[home[playing]] - tried + offsets[playing]
             playing = playing[np.vecdot(away, away) > r * r]
-        rounds += np.count_nonzero(spent + length.cumsum() <= tests)
+        rounds += int(np.count_nonzero(spent + length.cumsum() <= tests))
         spent += length.sum()
     return tests / max(rounds, 1)
 

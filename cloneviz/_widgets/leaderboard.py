@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from .._checks import at_most, one_of, positive
+from .._leaderboards.datasets import example_names, load_example
 from .._leaderboards.ranking import AGGREGATES, GAP_POLICIES
-from .._leaderboards.reading import example_names, load_example, read_scores
+from .._leaderboards.reading import read_scores
 from .._leaderboards.scores import as_scores
 from .._leaderboards.study import Study, as_csv
 from .._leaderboards.tasks import default_radius
@@ -84,7 +85,7 @@ class LeaderboardExplorer(Frame):
         gaps = "unranked" if table.notna().all(axis=1).any() else "available"
         r = default_radius(len(table)) if r is None else positive(r, "r")
         self._study = self._shown = Study(table, r, self._by, gaps)
-        self._example, self._title = (source, "") if isinstance(source, str) else (None, name)
+        self._example, self._title = source if isinstance(source, str) else "", name
         self._notes, self._copies = scores.notes, 0
         ranked = self._study.rankings.dropna().index
         self._model = ranked[min(11, len(ranked) // 2)]
@@ -167,7 +168,7 @@ class LeaderboardExplorer(Frame):
                     "name": str(name),
                     "plain": plain,
                     "weighted": weighted,
-                    "chosen": name == self._model,
+                    "chosen": bool(name == self._model),
                 }
                 for name, plain, weighted in ranks[
                     is_listed | (ranks.index == self._model)

@@ -121,8 +121,11 @@ def command(page, name, **arguments):
 
 def python(page, expression):
     """The value of an expression in the page's kernel, by way of JSON."""
-    script = f"""async (code) => (await {SESSION}.session.kernel.requestExecute(
-        {{code: "", silent: true, user_expressions: {{x: code}}}}).done).content.user_expressions.x"""
+    script = f"""async (x) => {{
+        const request = {{code: "", silent: true, user_expressions: {{x}}}};
+        const reply = await {SESSION}.session.kernel.requestExecute(request).done;
+        return reply.content.user_expressions.x;
+    }}"""
     reply = page.evaluate(
         script, f"__import__('IPython').display.Pretty(__import__('json').dumps({expression}))"
     )

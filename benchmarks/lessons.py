@@ -1,0 +1,51 @@
+"""Each lesson in real JupyterLab, with the server and its kernel on one core. Linux only.
+
+Times run from Run All. Arguments: the Python that has cloneviz (by default this one), and the
+numbers of the lessons (by default all).
+"""
+
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from common import show
+from playwright.sync_api import sync_playwright
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "browser"))
+import lab as browser
+
+PEAK_KB = "int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+
+
+def measure(lab, lesson):
+    page = lab.open(name=lesson.name, run=False)
+    has_widget = any(name in lesson.read_text() for name in ("Explorer", "Darts"))
+    start = time.perf_counter()
+    page.evaluate("window.done = jupyterapp.commands.execute('notebook:run-all-cells'); 0")
+    if has_widget:
+        page.locator(".cv-row").first.wait_for(state="attached", timeout=60_000)
+    first = time.perf_counter() - start if has_widget else None
+    assert page.evaluate("done") is not False, f"{lesson.name} stopped at an error"
+    row = {
+        "lesson": lesson.stem,
+        "first widget s": first,
+        "all cells s": time.perf_counter() - start,
+    }
+    row["peak MB"] = browser.python(page, PEAK_KB) / 1024
+    assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
+    lab.close(page)
+    return row
+
+
+if __name__ == "__main__":
+    python, *numbers = sys.argv[1:] or [sys.executable]
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+        chromium = playwright.chromium.launch(
+            executable_path=browser.find_chromium(), args=browser.CHROMIUM_FLAGS
+        )
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # The server inherits this.
+        with browser.running_lab(chromium, Path(folder), python) as lab:
+            lessons = sorted(lab.folder.glob("*.ipynb"))
+            show([measure(lab, x) for x in lessons if not numbers or x.name[1] in numbers])

@@ -1,0 +1,20 @@
+# Binder reads binder/environment.yml instead; a test keeps the two the same.
+name: cloneviz
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - pip
+  - anywidget
+  - ipywidgets
+  - jupyterlab
+  - matplotlib-base
+  - nbval
+  - numpy
+  - openpyxl
+  - pandas
+  - scipy
+  - shapely
+  - sympy
+  - tqdm
+  - voila

@@ -1,0 +1,44 @@
+"""Scenes and independent routes to the weights, for several test files."""
+
+import json
+from itertools import combinations
+from math import comb
+from pathlib import Path
+
+import numpy as np
+import shapely
+from hypothesis import strategies as st
+
+DATA = Path(__file__).parent / "data"
+REFERENCE = json.loads((DATA / "reference-weights.json").read_text())
+TWO_CLUSTERS = np.array([(0, 0), (3, 0), (3.2, 0.1), (2.9, -0.2), (0.6, 0.7)])
+
+# A coarse grid makes clones, tangents and circles through one point common.
+coordinates = st.integers(-6, 6).map(lambda k: k / 2) | st.floats(-3, 3)
+plane_scenes = st.lists(st.tuples(coordinates, coordinates), min_size=1, max_size=9).map(np.array)
+line_scenes = st.lists(st.tuples(coordinates), min_size=1, max_size=9).map(np.array)
+radii = st.sampled_from([0.5, 1.0, 2.5]) | st.floats(0.1, 4)
+
+
+def embedded(points, dimension, seed=0):
+    """The points in a random plane of a larger space."""
+    points = np.array(points, dtype=float)
+    if points.shape[1] == dimension:
+        return points
+    axes = np.linalg.qr(np.random.default_rng(seed).normal(size=(dimension, points.shape[1])))[0]
+    return points @ axes.T
+
+
+def shapley_weights(points, r, segments):
+    """Normalised Shapley values of the game "area of the union", from shapely's unions."""
+    discs, n = shapely.buffer(shapely.points(points), r, quad_segs=segments), len(points)
+    values = np.zeros(n)
+    for size in range(1, n + 1):
+        for group in combinations(range(n), size):
+            area = shapely.union_all(discs[list(group)]).area
+            for i in range(n):
+                if i in group:
+                    values[i] += area / (n * comb(n - 1, size - 1))
+                else:
+                    values[i] -= area / (n * comb(n - 1, size))
+    return values / values.sum()

@@ -1,0 +1,163 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from scipy.special import expit
+
+import cloneviz as cv
+from cloneviz._axioms.live import Audit
+from cloneviz._axioms.statements import AXIOMS
+
+BOX = [(0, 0), (8, 8)]
+
+
+def shares(votes):
+    return votes / votes.sum()
+
+
+def magnitude(points):
+    return shares(np.linalg.solve(np.exp(-cdist(points, points)), np.ones(len(points))))
+
+
+def steep(points):
+    return shares(1 / expit((0.9 - cdist(points, points)) / 1e-6).sum(axis=1))
+
+
+def small_step(points):
+    distances = cdist(points, points)
+    return shares(1 / (np.exp(-distances) + 0.05 * (distances < 0.7)).sum(axis=1))
+
+
+def deduplicate(points):
+    return shares(1 / (cdist(points, points) == 0).sum(axis=1))
+
+
+def broken(rule, seed=0, locality=2, box=BOX):
+    report = cv.check_axioms(rule, locality=locality, box=box, seed=seed)
+    assert None not in [verdict.violated for verdict in report.values()]
+    return {AXIOMS[key].number for key in report if report[key].violated}
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_the_table_of_verdicts(seed):
+    table = cv.axiom_table(seed=seed) == "violated"
+    found = {rule: {AXIOMS[key].number for key in row.index[row]} for rule, row in table.iterrows()}
+    assert found == {
+        "g_r": {5, 8},
+        "f_nu": {5, 8},
+        "class_uniform": {5},
+        "uniform": {5, 6},
+        "inverse_density": {5, 6},
+        "voronoi": {2, 3, 4, 8},
+        "cluster_average": {4, 5, 6},
+    }
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [
+        (magnitude, {1, 3, 4}),
+        (steep, {5}),
+        (small_step, {3, 4, 5, 6}),
+        (deduplicate, {4, 5, 6}),
+        (lambda points: shares(1 + points[:, 0]), {2, 5, 6, 8}),
+    ],
+)
+def test_rules_that_the_checker_has_never_met(rule, expected, seed):
+    assert broken(rule, seed) == expected
+
+
+def test_a_locality_that_is_too_small_is_found_out():
+    assert broken(lambda points: cv.g_r(points, 1), locality=1.5) == {5, 6, 8}
+
+
+@pytest.mark.parametrize("box", [(-5, 5), [(1e4, 0), (1e4 + 50, 3)]])
+def test_other_boxes_and_every_trial_point_inside(box):
+    low, high = np.reshape(box, (2, -1))
+    seen = []
+
+    def watched(points):
+        seen.append(((points[:, : len(low)] >= low) & (points[:, : len(low)] <= high)).all())
+        return cv.g_r(points, 0.5)
+
+    assert broken(watched, locality=1, box=box) == {5, 8}
+    assert all(seen)
+
+
+@pytest.mark.parametrize("as_returned", [lambda weights: weights, np.asarray])
+def test_an_estimate_raises_no_false_alarm(as_returned):
+    rng = np.random.default_rng(0)
+    found = broken(lambda points: as_returned(cv.g_r(points, 1, method="sobol", seed=rng)))
+    assert 5 in found
+    assert found <= {5, 8}
+
+
+def test_a_witness_replays_and_opens():
+    def rule(points):
+        return cv.voronoi(points, BOX)
+
+    report = cv.check_axioms(rule, locality=2, box=BOX)
+    fairness, continuity = report["clone_fairness"].witness, report["continuity"].witness
+    weights, (x, y) = rule(fairness.scene.points), fairness.elements
+    assert abs(weights[x] - weights[y]) == pytest.approx(fairness.gap, rel=0.25)
+    assert fairness.gaps.index.min() < 1e-8
+    jump = rule(continuity.after.points).values - rule(continuity.scene.points).values
+    assert np.abs(jump).max() == pytest.approx(continuity.gap, rel=0.25)
+    assert list(cv.Explorer(fairness.scene).weights) == list(weights)
+    assert len(report["symmetry"].witness.plot().axes) == len(fairness.plot().axes) == 2
+    assert report["positivity"].witness is None
+    assert "no violation found" in repr(report)
+
+
+@pytest.mark.parametrize(
+    ("bad", "message"),
+    [
+        (lambda: 1 / 0, "ZeroDivisionError"),
+        (lambda: [1.0], "shape"),
+        (lambda: [np.nan] * 3, "NaN"),
+        (lambda: [1, 1, 1], "sum to 3"),
+    ],
+)
+def test_a_failure_is_reported_and_the_search_goes_on(bad, message):
+    report = cv.check_axioms(lambda p: bad() if len(p) == 3 else cv.uniform(p), locality=2, box=BOX)
+    assert message in repr(report)
+    assert {len(failure.scene.points) for failure in report.failures} == {3}
+    assert report["class_continuity"].violated
+
+
+def test_not_tested_comes_with_its_reason():
+    report = cv.check_axioms(lambda points: None, locality=2, box=BOX)
+    assert all(v.violated is None and "returned None" in v.detail for v in report.values())
+    verdict = cv.check_axioms(cv.uniform, locality=50, box=BOX)["locality"]
+    assert verdict.violated is None
+    assert "box" in verdict.detail
+
+
+def live(scene, side=0):
+    audit = Audit(scene, scene.rules[side])
+    return {AXIOMS[key].number for key in AXIOMS if audit.read(key).status == "broken"}
+
+
+@pytest.mark.parametrize(
+    ("name", "step", "first_rule_breaks"),
+    [
+        ("circling_clone", 0, {3, 4, 8}),
+        ("off_centre_pair", 0, {2, 8}),
+        ("off_centre_pair", 60, {8}),
+        ("flood", 0, {5, 6}),
+        ("locality_ring", 60, {8}),
+        ("conflict", 60, {3, 4, 8}),
+        ("dummy_dimension", 0, {5, 8}),
+    ],
+)
+def test_ready_scenes_show_what_they_promise(name, step, first_rule_breaks):
+    explorer = cv.Explorer.ready(name)
+    explorer._step.value = step
+    assert live(explorer.scene) == first_rule_breaks
+    assert live(explorer.scene, side=-1) <= {5, 8}
+
+
+def test_the_live_panel_sees_a_jump_only_when_it_is_near():
+    for x, is_near in ((1.05, True), (1.5, False)):
+        scene = cv.Scene([(0, 0), (x, 0), (9, 9)], rules="cluster_average")
+        assert (4 in live(scene)) == is_near

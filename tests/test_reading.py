@@ -1,0 +1,131 @@
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import cloneviz as cv
+
+CLEAN = "model,Maths,Código\nAda,81.5,62\nBø,77,\nCleo,70.25,-5.5\n"
+EXPECTED = pd.DataFrame(
+    {"Maths": [81.5, 77, 70.25], "Código": [62, np.nan, -5.5]},
+    index=pd.Index(["Ada", "Bø", "Cleo"], name="model"),
+)
+SAME = {
+    "clean": CLEAN,
+    "tabs and CRLF": CLEAN.replace(",", "\t").replace("\n", "\r\n"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "quoted commas": 'model,Maths,Código\nAda,"81,5",62\nBø,77,n/a\nCleo,"70,25","-5,5"',
+    "a separator hint": "sep=|\n" + CLEAN.replace(",", "|"),
+    "titles and empty rows": "Results, spring\n,,\n\n" + CLEAN.replace("\nBø", "\n,,\nBø") + "Source: us",
+    "percent and dashes": "model,Maths ↑,Código\nAda,81.5%,62 %\nBø,77%,—\nCleo,70.25%,−5.5%",
+    "pairs and marks": "model,Maths,Código\nAda,81/82,62 ± 0.3\nBø,77*,-\nCleo,70.5/70.0,-5.5",
+    "other columns": "#,T,Model,Params (B),Maths,Código,Avg.\n1,🟢,Ada,7,81.5,62,1\n"
+    "2,🟢,Bø,13,77,,1\n3,🔶,Cleo,70,70.25,-5.5,1\n,,Average,30,76,28,1",
+    "a short header": CLEAN.removeprefix("model,"),
+    "an unnamed index": CLEAN.removeprefix("model"),
+    "lined up": "model  Maths  Código\nAda    81.5   62\nBø     77     -\nCleo   70.25  -5.5",
+    "markdown": "# Board\n\n| Model | Maths | Código |\n|:--|--:|:-:|\n| [Ada](a.html) | **81.5** | 62 |\n"
+    "| `Bø` | 77 | - |\n| Cleo | 70.25 | -5.5 |\n\nSome prose.",
+    "long": "model,task,score\nAda,Maths,81.5\nAda,Código,62\nBø,Maths,77\nCleo,Maths,70.25\nCleo,Código,-5.5",
+    "tasks in rows": "Task,Ada,Bø,Cleo\nMaths,81.5,77,70.25\nCódigo,62,,-5.5",
+}  # fmt: skip
+
+
+def read(text, **options):
+    return cv.read_scores(io.StringIO(text), **options)
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_every_form_reads_as_the_clean_file(name):
+    pd.testing.assert_frame_equal(read(SAME[name]).table, EXPECTED)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_encodings(encoding, tmp_path):
+    (tmp_path / "t.csv").write_text(CLEAN, encoding=encoding)
+    pd.testing.assert_frame_equal(cv.read_scores("t.csv").table, EXPECTED)
+
+
+def test_a_workbook_with_a_cover_a_title_and_percent_cells():
+    book = openpyxl.Workbook()
+    book.active.append(["About this file"])
+    sheet = book.create_sheet("Scores")
+    for row in (["Spring"], [], ["Model", "Maths", "Código"], ["Ada", 0.815, 62], ["Bø", 77]):
+        sheet.append([None, *row])
+    sheet.append([None, "Cleo", "70.25", -5.5])
+    sheet["C4"].number_format = "0.0%"
+    book.save("t.xlsx")
+    pd.testing.assert_frame_equal(cv.read_scores("t.xlsx").table, EXPECTED)
+    with pytest.raises(ValueError, match="'Scores'"):
+        cv.read_scores("t.xlsx", sheet="Other")
+
+
+def test_each_guess_is_noted_and_can_be_overridden():
+    text = "Model,Average,Error ↓ [ sort ],F1\n1,5,0.5,9/7\n1,6,1.5,3/1\nx,7,2,?"
+    scores = read(text)
+    assert scores.table.loc["1"].to_dict() == {"Error": -0.5, "F1": 8}
+    assert scores.raw["Error"].tolist() == [0.5, 1.5, 2]
+    assert list(scores.table.index) == ["1", "1 (2)", "x"]
+    for option in ("keep=", "lower_is_better=", "pairs=", "repeated="):
+        assert option in repr(scores)
+    other = read(
+        text, keep="Average", lower_is_better=["F1"], pairs="last", repeated="mean", drop="x"
+    )
+    assert other.table.to_dict("index") == {"1": {"Average": 5.5, "Error": 1, "F1": -4}}
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "options", "first_cell"),
+    [
+        ("m;a\nx;1,234\ny;2,345", "Line 2.*decimal=", {"decimal": ","}, 1.234),
+        ("m;a\nx;1,234\ny;2,345", "Line 2.*decimal=", {"decimal": "."}, 1234),
+        ("m,a\nx,1\ny,OOM\nz,2", "Line 3, column 'a'.*missing='OOM'", {"missing": "OOM"}, 1),
+        ("x,1.5,2\ny,3,4", "Line 1 holds scores", {"header": 1, "model": "x"}, 3),
+        ("model,task,a,b\nx,s,1,2\nx,t,3,4", "score=", {"score": "b"}, 2),
+        ("model,task,a\nx,s,1\nx,s,3\nx,t,0", "several scores", {"repeated": "mean"}, 2),
+        ("a,b\n1,2\n3,4", "model=", {"model": "a"}, 2),
+    ],
+)
+def test_what_is_ambiguous_names_the_argument_that_settles_it(text, message, options, first_cell):
+    with pytest.raises(ValueError, match=message):
+        read(text)
+    assert read(text, **options).table.iat[0, 0] == first_cell
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "no table"),
+        (b"model,a,b", "no table"),
+        (b"model,a\nx,1\ny,2,3\nz,4", "Line 3 has 3 cells"),
+        (b'model,a\n"x,1\ny,2\nz,3', "quote"),
+        (b"model,a\nx,1e999\ny,1", "Line 2"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "encoding="),
+        (b"PK\x03\x04 broken", "xlsx"),
+        (b"\xd0\xcf\x11\xe0", "old .xls"),
+    ],
+)
+def test_what_cannot_be_read(data, message):
+    with pytest.raises(ValueError, match=message):
+        cv.read_scores(io.BytesIO(data))
+
+
+def test_files_past_the_limits():
+    with open("huge.csv", "wb") as file:
+        file.truncate(60_000_000)
+    with zipfile.ZipFile("bomb.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("sheet.xml", bytes(210_000_000))
+    for source in ("huge.csv", "bomb.xlsx", io.StringIO("model,a\n" + "x,1\n" * 20_001)):
+        with pytest.raises(ValueError, match="Too many"):
+            cv.read_scores(source)
+
+
+def test_names_stay_text():
+    scores = read("model,<i>a</i>\n<b>x</b>,1\n<b>x</b>,2\nNA,3\n007,4")
+    assert list(scores.table.index)[2:] == ["NA", "007"]
+    for result in (scores, cv.leaderboard(scores), cv.task_weights(scores)):
+        assert "<b>x" not in result._repr_html_()
+        assert "<i>" not in result._repr_html_()

@@ -1,0 +1,149 @@
+import tracemalloc
+from functools import partial
+
+import numpy as np
+import pytest
+from helpers import TWO_CLUSTERS, embedded
+from numpy.testing import assert_allclose
+from scipy import stats
+
+import cloneviz as cv
+from cloneviz import _progress
+from cloneviz._sampling.bounds import union_tests
+from cloneviz._sampling.offsets import ball_offsets, levels_needed
+from cloneviz._sampling.union import approx_union
+
+METHODS = [(cv.g_r, "sobol"), (cv.g_r, "naive")]
+METHODS += [(cv.f_nu, "sobol"), (cv.f_nu, "naive"), (cv.f_nu, "reuse")]
+every_method = pytest.mark.parametrize(("rule", "method"), METHODS)
+SCENES = {
+    "clusters": np.vstack([TWO_CLUSTERS, TWO_CLUSTERS[1]]),
+    "barely": [(0, 0), (1.97, 0), (9, 0)],
+    "deeply": np.vstack([TWO_CLUSTERS / 100, [(5, 5)]]),
+}
+
+
+@every_method
+def test_the_contract(rule, method):
+    points = dict(zip("abcde", TWO_CLUSTERS, strict=True))
+    run = partial(rule, points, 1, method=method)
+    weights = run(seed=3)
+    assert (weights.method, weights.labels, weights.converged) == (method, tuple("abcde"), True)
+    assert weights.error.max() <= 0.05 / 5
+    assert weights.values.sum() == pytest.approx(1)
+    assert list(weights) == list(run(seed=np.random.default_rng(3))) != list(run(seed=4))
+    for samples in (1, 7, 1000):
+        few = run(samples=samples, seed=0)
+        assert few.samples == samples
+        assert few.values.sum() == pytest.approx(1)
+    tight = run(tol=2e-3, seed=0)
+    assert (np.abs(tight.values - rule(points, 1).values) <= tight.error).all()
+    assert tight.error.max() <= 2e-3
+    assert not run(samples=64, tol=1e-6, seed=0).converged
+    assert list(rule([(1, 2, 3)], 1, method=method)) == [1]
+
+
+@every_method
+@pytest.mark.parametrize("scene", SCENES)
+def test_error_bars_cover_without_being_too_wide(rule, method, scene):
+    truth = rule(SCENES[scene], 1).values
+    runs = [rule(SCENES[scene], 1, method=method, samples=1024, seed=s) for s in range(200)]
+    worst = np.array([(np.abs(w.values - truth) / w.error).max() for w in runs])
+    assert np.mean(worst <= 1) >= 0.93
+    assert np.quantile(worst, 0.95) >= 0.5
+
+
+@pytest.mark.parametrize(("d", "r"), [(1, 1), (3, 1), (4, 1), (11, 2), (768, 16)])
+def test_the_fast_estimator_finds_exact_values_in_any_dimension(d, r):
+    points = embedded(TWO_CLUSTERS[:, : min(d, 2)], d) + 1e6
+    weights = cv.g_r(points, r, method="sobol", samples=2**17, confidence=0.999, seed=0)
+    assert (
+        np.abs(weights.values - cv.g_r(points, r, method="exact").values) <= weights.error
+    ).all()
+    assert weights.error.max() < 1e-3
+
+
+@pytest.mark.parametrize("rule", [cv.g_r, cv.f_nu])
+def test_the_fast_estimator_agrees_with_the_paper_where_nothing_is_exact(rule):
+    points = np.random.default_rng(0).normal(size=(9, 7)) * np.geomspace(0.1, 0.8, 9)[:, None]
+    fast, slow = (rule(points, 1.5, method=m, samples=2**16, seed=1) for m in ("sobol", "naive"))
+    assert (np.abs(fast.values - slow.values) <= fast.error + slow.error).all()
+
+
+@pytest.mark.parametrize("method", ["sobol", "naive", "reuse"])
+def test_f_nu_follows_its_density(method):
+    nu = stats.beta(1, 6, scale=1.5)
+    weights = cv.f_nu(TWO_CLUSTERS, 1.5, nu, method=method, samples=2**16, seed=0)
+    assert (np.abs(weights.values - cv.f_nu(TWO_CLUSTERS, 1.5, nu).values) <= weights.error).all()
+    assert (np.abs(weights.values - cv.f_nu(TWO_CLUSTERS, 1.5).values) > weights.error).any()
+
+
+def test_hundreds_of_exact_clones_get_equal_weights():
+    points = np.array([(0, 0, 0)] + [(1, 0, 0)] * 300)
+    weights = cv.g_r(points, 1, method="sobol", samples=4096, seed=0)
+    assert len(set(weights.values[1:])) == 1
+    assert_allclose(weights, cv.g_r(points, 1), rtol=0.02)
+
+
+@pytest.mark.parametrize(("span", "d"), [(1, 1), (1, 2), (2, 2), (3, 3), (2, 3), (5, 5), (3, 40)])
+def test_offsets_are_uniform_in_the_ball(span, d):
+    levels = np.random.default_rng(0).random((levels_needed(span, d), 20_000), dtype=np.float32)
+    offsets, slack = ball_offsets(levels.clip(min=1e-7), span, d)
+    assert stats.kstest((1 - slack) ** (d / 2), "uniform").pvalue > 1e-3
+    along = stats.beta((d + 1) / 2, (d + 1) / 2, loc=-1, scale=2)
+    for projection in (*offsets, offsets.sum(axis=0) / span**0.5):
+        assert stats.kstest(projection, along.cdf).pvalue > 1e-3
+
+
+def test_algorithm_2():
+    points = dict(zip("abcde", embedded(TWO_CLUSTERS, 3), strict=True))
+    runs = [cv.single_weight(points, 1, "b", samples=256, seed=seed) for seed in range(100)]
+    assert runs[0].labels == ("b",)
+    assert np.mean([abs(float(w) - 0.1327902138) <= w.error[0] for w in runs]) >= 0.93
+    assert cv.single_weight(points, 1, -1, seed=0).error[0] <= 0.01
+    with pytest.raises(ValueError, match="element"):
+        cv.single_weight(points, 1, "z")
+
+
+def test_the_budget_of_approx_union_succeeds_three_times_in_four():
+    rng, union = np.random.default_rng(0), sum(c.area for c in cv.cells(TWO_CLUSTERS, 1)) / np.pi
+    estimates = [approx_union(TWO_CLUSTERS, 1, union_tests(5, 0.2), rng) for _ in range(60)]
+    assert np.mean(np.abs(np.divide(estimates, union) - 1) <= 0.2) >= 0.75
+    assert np.mean(estimates) == pytest.approx(union, rel=0.01)
+
+
+def test_sample_sizes():
+    assert cv.sample_size(2, 0.1, 4 / np.e**2).per_ball == 225  # 9 / 0.08 × 2
+    theorem_4 = cv.sample_size(10, 0.05, 0.05, algorithm=3)
+    assert theorem_4.total == pytest.approx(2.8e11, rel=0.01)
+    assert cv.sample_size(10, 0.05, 0.05, algorithm=4).total * theorem_4.repeats == theorem_4.total
+    assert cv.sample_size(10, 0.05, 0.05, algorithm=2)[:2] == (3684, 30)
+
+
+@every_method
+def test_requests_that_could_not_finish(rule, method):
+    with pytest.raises(ValueError, match="Too many samples"):
+        rule(TWO_CLUSTERS, 1, method=method, samples=280_000_000_000)
+    with pytest.warns(UserWarning, match="out of reach.*Stopped at 1,024"):
+        assert not rule(TWO_CLUSTERS, 1, method=method, tol=1e-10, seed=0).converged
+
+
+@every_method
+def test_memory_does_not_grow_with_the_samples(rule, method):
+    tracemalloc.start()
+    rule(np.eye(3, 30), 3, method=method, samples=400_000, seed=0)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 40e6  # One ball's samples would take 96 MB.
+
+
+def test_a_long_run_shows_a_bar_and_can_be_interrupted(monkeypatch, capsys):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.delenv("TQDM_DISABLE")
+    monkeypatch.setattr(_progress, "SECONDS_BEFORE_SHOWING", 0)
+    monkeypatch.setattr("tqdm.auto.tqdm.update", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        cv.g_r(TWO_CLUSTERS, 1, method="sobol", samples=2**20)
+    assert "sampling" in capsys.readouterr().err

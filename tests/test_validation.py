@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+from helpers import TWO_CLUSTERS
+
+import cloneviz as cv
+
+
+def algorithm_1(points, r, **effort):
+    return cv.g_r(points, r, method="naive", **effort)
+
+
+def test_a_sound_estimator_passes_at_the_monte_carlo_rate():
+    result = cv.validate(algorithm_1, dimensions=[3])
+    assert result.passed
+    assert result.table["rate"].between(-0.75, -0.3).all()
+    assert (result.table["error"] < result.table["bound"]).all()
+    assert result.table["coverage"].mean() > 0.93
+    assert len(result.plot().axes) == 3
+
+
+def test_flattening_to_a_plane_is_exposed_beyond_the_plane():
+    def flattening(points, r, **effort):
+        axes, spread, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
+        return algorithm_1((axes * spread)[:, :2], r, **effort).values
+
+    biased = cv.validate(flattening, samples=[1024]).table.groupby("dimension")["biased"].any()
+    assert biased.to_dict() == {2: False, 3: True, 10: True}
+
+
+def test_narrow_error_bars_are_exposed():
+    def boastful(points, r, **effort):
+        weights = algorithm_1(points, r, **effort)
+        return cv.Weights(weights.values, error=weights.error / 4)
+
+    result = cv.validate(boastful, scenes={"mine": (TWO_CLUSTERS, 1)}, dimensions=[1, 2])
+    assert "too narrow" in repr(result)
+    assert not result.table["biased"].any()
+
+
+def test_estimators_of_f_nu():
+    def fast(points, r, **effort):
+        return cv.f_nu(points, r, method="sobol", **effort)
+
+    options = {"rule": "f_nu", "dimensions": [2], "samples": [1024]}
+    assert cv.validate(fast, **options).passed
+    assert not cv.validate(algorithm_1, **options).passed
+
+
+def test_a_failing_estimator_is_named_with_its_case():
+    with pytest.raises(ValueError, match=r"'two clusters' in dimension 2.*shape \(1,\)"):
+        cv.validate(lambda points, r, samples, seed: [1])
