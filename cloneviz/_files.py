@@ -28,7 +28,9 @@ def read_bytes(path: FilePath, limit: int) -> bytes:
 def open_envelope(text: str | bytes, kind: str, newest: int) -> dict[str, Any]:
     """The document in `text`, if it is of this kind and in a version that we can read."""
     try:
-        document = json.loads(text.lstrip("\ufeff") if isinstance(text, str) else text)
+        text = text if isinstance(text, str) else text.decode(json.detect_encoding(text))
+        # A scene that was handed round in a chat often comes back in a code fence.
+        document = json.loads(text.strip("\ufeff` \r\n").removeprefix("json"))
     except (ValueError, RecursionError) as error:
         raise ValueError(f"This {kind} file is damaged: it is not valid JSON ({error}).") from None
     if not isinstance(document, dict) or document.get("format") != f"cloneviz.{kind}":

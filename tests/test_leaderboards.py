@@ -31,7 +31,9 @@ def test_tasks_lie_at_their_correlation_distance():
     table = cv.load_example("glue").table
     distances = np.sqrt((2 * (1 - table.corr())).clip(lower=0))
     own = cv.task_weights(table, 1, rule="class_uniform", distances=shuffled(distances))
-    assert_allclose(cv.task_weights(table * range(1, 10) + 5, rule="class_uniform"), own, atol=1e-7)
+    assert_allclose(
+        cv.task_weights(table * np.arange(1, 10) + 5, rule="class_uniform"), own, atol=1e-7
+    )
 
 
 @pytest.mark.parametrize("rule", ["g_r", "f_nu", "class_uniform"])

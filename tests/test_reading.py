@@ -19,7 +19,8 @@ SAME = {
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "quoted commas": 'model,Maths,Código\nAda,"81,5",62\nBø,77,n/a\nCleo,"70,25","-5,5"',
     "a separator hint": "sep=|\n" + CLEAN.replace(",", "|"),
-    "titles and empty rows": "Results, spring\n,,\n\n" + CLEAN.replace("\nBø", "\n,,\nBø") + "Source: us",
+    "titles and empty rows": "Results, spring\n,,\n\n"
+    + CLEAN.replace("\nBø", "\n,,\nBø") + "Source: us",
     "percent and dashes": "model,Maths ↑,Código\nAda,81.5%,62 %\nBø,77%,—\nCleo,70.25%,−5.5%",
     "pairs and marks": "model,Maths,Código\nAda,81/82,62 ± 0.3\nBø,77*,-\nCleo,70.5/70.0,-5.5",
     "other columns": "#,T,Model,Params (B),Maths,Código,Avg.\n1,🟢,Ada,7,81.5,62,1\n"
@@ -27,9 +28,13 @@ SAME = {
     "a short header": CLEAN.removeprefix("model,"),
     "an unnamed index": CLEAN.removeprefix("model"),
     "lined up": "model  Maths  Código\nAda    81.5   62\nBø     77     -\nCleo   70.25  -5.5",
-    "markdown": "# Board\n\n| Model | Maths | Código |\n|:--|--:|:-:|\n| [Ada](a.html) | **81.5** | 62 |\n"
+    "markdown": "# Board\n\n| Model | Maths | Código |\n|:--|--:|:-:|\n"
+    "| [Ada](a.html) | **81.5** | 62 |\n"
     "| `Bø` | 77 | - |\n| Cleo | 70.25 | -5.5 |\n\nSome prose.",
-    "long": "model,task,score\nAda,Maths,81.5\nAda,Código,62\nBø,Maths,77\nCleo,Maths,70.25\nCleo,Código,-5.5",
+    "long": "model,task,score\nAda,Maths,81.5\nAda,Código,62\nBø,Maths,77\n"
+    "Cleo,Maths,70.25\nCleo,Código,-5.5\nTotal,,285.25",
+    "long, scores first": "score,task,model\n%,,\n81.5,Maths,Ada\n62,Código,Ada\n77,Maths,Bø\n"
+    "70.25,Maths,Cleo\n-5.5,Código,Cleo",
     "tasks in rows": "Task,Ada,Bø,Cleo\nMaths,81.5,77,70.25\nCódigo,62,,-5.5",
 }  # fmt: skip
 
@@ -51,7 +56,7 @@ def test_encodings(encoding, tmp_path):
 
 def test_a_workbook_with_a_cover_a_title_and_percent_cells():
     book = openpyxl.Workbook()
-    book.active.append(["About this file"])
+    book.active.append(["Made", 2026])
     sheet = book.create_sheet("Scores")
     for row in (["Spring"], [], ["Model", "Maths", "Código"], ["Ada", 0.815, 62], ["Bø", 77]):
         sheet.append([None, *row])
@@ -102,6 +107,7 @@ def test_what_is_ambiguous_names_the_argument_that_settles_it(text, message, opt
         (b"model,a,b", "no table"),
         (b"model,a\nx,1\ny,2,3\nz,4", "Line 3 has 3 cells"),
         (b'model,a\n"x,1\ny,2\nz,3', "quote"),
+        (b"who,what,a\nx,s,#DIV/0!\nx,t,1\ny,s,2\ny,t,3", "Line 2.*DIV"),
         (b"model,a\nx,1e999\ny,1", "Line 2"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "encoding="),
         (b"PK\x03\x04 broken", "xlsx"),

@@ -9,6 +9,7 @@ from .._arrays import Floats
 
 EDGE = 0.001  # A Beta variable is never 0 or 1.
 PRECISIONS = (0.1, 1e5)
+PRIOR = 0.5  # The inverse variance of the log precisions.
 MAX_STEPS = 500
 
 
@@ -41,7 +42,10 @@ def general_factor(shares: Floats, weights: Floats, tol: float = 1e-9) -> tuple[
         leverage = information / known[:, None] * weights
         gain = a * surprise + precision * (log_rest - expected_rest + digamma(precision))
         curvature = a**2 * spread_a + b**2 * spread_b - precision**2 * zeta(2, precision)
-        step = ((gain - leverage / 2) * present).sum(axis=0) / (curvature * present).sum(axis=0)
+        # With two or three tasks the precisions are barely identified, so a weak prior ties them.
+        apart = np.log(precision) - np.average(np.log(precision), weights=weights)
+        step = ((gain - leverage / 2) * present).sum(axis=0) - PRIOR * apart
+        step /= (curvature * present).sum(axis=0) + PRIOR
 
         centre = (g + g_step).mean()
         g, easiness = g + g_step - centre, easiness + easiness_step.clip(-1, 1) + centre

@@ -6,6 +6,7 @@ import html
 import io
 import itertools
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections import Counter
@@ -72,7 +73,7 @@ def _decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
 
 
 def _tidy(cell: str) -> str:
-    return " ".join(cell.replace("\u200b", "").split())
+    return " ".join(unicodedata.normalize("NFC", cell).replace("\u200b", "").split())
 
 
 def _split(lines: list[str], sep: str, first_line: int = 1) -> list[Row]:
@@ -171,12 +172,13 @@ def _workbook(data: bytes, sheet: Any, notes: list[str]) -> list[Row]:
     except Exception as error:
         raise ValueError(f"This is not a sound .xlsx workbook: {error}") from None
     pages = book.worksheets
-    if sheet is None:  # A cover sheet or a hidden one is not the table.
-        pages.sort(key=lambda page: (page.sheet_state != "visible", (page.max_column or 2) < 2))
-    page = pages[_pick(sheet, [page.title for page in pages], "sheet", notes)]
-    page.reset_dimensions()  # The stated size is often wrong.
     rows, count = [], 0
     try:
+        for page in pages:
+            page.reset_dimensions()  # The stated size is often wrong.
+        if sheet is None:  # A cover sheet or a hidden one is not the table.
+            pages.sort(key=lambda page: (page.sheet_state != "visible", not _has_scores(page)))
+        page = pages[_pick(sheet, [page.title for page in pages], "sheet", notes)]
         for line, cells in enumerate(page.iter_rows(), 1):
             count += len(cells) + 1
             at_most(count, MAX_CELLS + 100_000, "cells in the sheet")
@@ -185,6 +187,11 @@ def _workbook(data: bytes, sheet: Any, notes: list[str]) -> list[Row]:
         raise ValueError(f"The workbook is damaged after row {len(rows)}: {error}") from None
     width = max((len(row.cells) for row in rows), default=0)
     return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+
+
+def _has_scores(page: Any) -> bool:
+    rows = ([c for c in map(_from_sheet, row) if c != ""] for row in page.iter_rows(max_row=50))
+    return sum(len(row) > 1 and any(map(looks_numeric, row)) for row in rows) > 1
 
 
 def _from_sheet(cell: Any) -> Cell:

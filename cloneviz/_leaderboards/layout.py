@@ -51,22 +51,19 @@ def _filled(row: Row) -> list[Cell]:
 
 
 def _find_header(rows: list[Row]) -> Row:
-    """The fullest row of names above the first row of scores."""
+    """The row with a Model column, else the fullest row of names above the first scores."""
     widths = sorted(len(_filled(row)) for row in rows[:200])
     usual = widths[len(widths) * 3 // 4]
     wide = [row for row in rows[:200] if len(_filled(row)) >= max(min(2, usual - 1), 0.6 * usual)]
     candidates: list[Row] = []
     for row in wide:
-        has_scores = any(looks_numeric(cell) or is_gap(cell) for cell in _filled(row)[1:])
-        names_models = any(kind(text(cell)) == "model" for cell in row.cells)
-        if has_scores and candidates and not names_models:
+        if any(kind(text(cell)) == "model" for cell in row.cells):
+            return row
+        if candidates and any(looks_numeric(cell) or is_gap(cell) for cell in _filled(row)):
             break
         candidates.append(row)
-    header = max(
-        reversed(candidates), key=lambda row: len(set(row.cells) - {""}) + (row.cells[0] == "")
-    )
-    is_named = header.cells[0] == "" or any(kind(text(cell)) == "model" for cell in header.cells)
-    if not is_named and all(map(looks_numeric, _filled(header)[1:])):
+    header = max(candidates, key=lambda row: len(set(row.cells) - {""}) + (row.cells[0] == ""))
+    if header.cells[0] != "" and all(map(looks_numeric, _filled(header)[1:])):
         raise ValueError(
             f"Line {header.line} holds scores, not task names. Add a header line, or pass "
             f"header={header.line} if those numbers are the names."

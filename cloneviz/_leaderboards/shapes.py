@@ -51,18 +51,22 @@ class Reader:
             )
         check_size(*((len(tasks), len(cells)) if transpose else (len(cells), len(tasks))))
 
-        body = cells.iloc[:, tasks]
-        is_empty = ~body.map(layout.looks_numeric).any(axis=1) if (labels == "").any() else False
-        is_summary = labels.map(
-            lambda name: layout.kind(name) == "average" and name not in self.keep
-        )
-        unwanted = is_summary | labels.isin(self.drop) | ((labels == "") & is_empty)
+        cells = self.models_only(cells, names, tasks)
+        raw = self.parse(cells.iloc[:, tasks])
+        raw.index = self.named(cells.iloc[:, names].map(layout.text))
+        return raw.T if transpose else raw
+
+    def models_only(self, cells: pd.DataFrame, names: int, scores: list[int]) -> pd.DataFrame:
+        """Without the rows that hold totals or units, or that the user drops."""
+        labels = cells.iloc[:, names].map(layout.text)
+        summaries = {name for name in labels.unique() if layout.kind(name) == "average"}
+        unwanted = labels.isin((summaries - self.keep) | self.drop)
+        for line in labels.index[labels == ""]:
+            unwanted[line] = not any(map(numbers.looks_numeric, cells.loc[line].iloc[scores]))
         if unwanted.any():
             rows = listed((f"{line}: {name}" for line, name in labels[unwanted].items()), 30)
             self.notes.append(f"Dropped lines that are not models: {rows}. Override with keep=.")
-        raw = self.parse(body[~unwanted])
-        raw.index = self.named(labels[~unwanted])
-        return raw.T if transpose else raw
+        return cells[~unwanted]
 
     def reason_to_drop(self, header: str, column: pd.Series) -> str | None:
         if self.is_in(header, self.keep):
@@ -89,12 +93,14 @@ class Reader:
                 "This table seems to have one row per model and task. Say which columns to use "
                 f"with model=, task= and score=, from {listed(cells.columns, 20)}."
             )
-        used = cells.iloc[:, [names, *tasks, *values]]
+        self.require_known(
+            map(layout.text, pd.unique(cells.iloc[:, [names, *tasks]].values.ravel()))
+        )
+        used = self.models_only(cells, names, values).iloc[:, [names, *tasks, *values]]
         self.notes.append(f"Read in long form, with model=, task= and score= {listed(used)}.")
         scores = self.parse(used.iloc[:, 2:]).iloc[:, 0]
         keys = [self.named(used.iloc[:, k].map(layout.text)) for k in (0, 1)]
         check_size(keys[0].nunique(), keys[1].nunique())
-        self.require_known([*keys[0].unique(), *keys[1].unique()])
         grouped = scores.groupby(keys, sort=False)
         clashes = grouped.transform("nunique") > 1
         if clashes.any() and repeated != "mean":
@@ -110,7 +116,7 @@ class Reader:
         reasons = {name: self.reason_to_drop(name, raw[name]) for name in raw.columns}
         if unwanted := [name for name, reason in reasons.items() if reason]:
             self.notes.append(f"Dropped {listed(unwanted, 30)}: not tasks. Override with keep=.")
-        raw = raw.drop(columns=unwanted).drop(index=list(self.drop), errors="ignore")
+        raw = raw.drop(columns=unwanted)
         return raw.add_suffix(" ↓") if layout.DOWN.search(used.columns[2]) else raw
 
     def named(self, labels: pd.Series) -> pd.Index:

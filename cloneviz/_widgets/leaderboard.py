@@ -40,23 +40,22 @@ class LeaderboardExplorer(Frame):
         self._by, self._noise = one_of(by, "by", AGGREGATES), 0.1
         self._load(scores, r=r)
 
-        def slider(kind: Any, name: str, text: str, **options: Any) -> Any:
-            options |= {"description": text, "continuous_update": False}
+        def setting(kind: Any, name: str, text: str, **options: Any) -> Any:
+            options["description"] = text
+            if kind is not ui.Dropdown:
+                options["continuous_update"] = False
             return self._control(kind, lambda x: self._update(**{name: x}), f"cv-{name}", **options)
-
-        def dropdown(name: str, text: str, options: Any = ()) -> Any:
-            return slider(ui.Dropdown, name, text, options=options)
 
         self._examples = self._control(ui.Dropdown, self._load, "cv-table", description="Table")
         self._controls = {
-            "r": slider(ui.FloatSlider, "r", "r"),
-            "by": dropdown("by", "Rank by", AGGREGATES),
-            "gaps": dropdown("gaps", "Gaps", list(GAP_POLICIES)),
-            "model": dropdown("model", "Boost"),
-            "copies": slider(
+            "r": setting(ui.FloatSlider, "r", "r"),
+            "by": setting(ui.Dropdown, "by", "Rank by", options=AGGREGATES),
+            "gaps": setting(ui.Dropdown, "gaps", "Gaps", options=list(GAP_POLICIES)),
+            "model": setting(ui.Dropdown, "model", "Boost"),
+            "copies": setting(
                 ui.IntSlider, "copies", "with copies of its best task", max=MAX_COPIES
             ),
-            "noise": slider(ui.FloatSlider, "noise", "noise (sd)", max=1, step=0.05),
+            "noise": setting(ui.FloatSlider, "noise", "noise (sd)", max=1, step=0.05),
         }
         controls = list(self._controls.values())
         self.children = [row(self._examples, *controls[:3]), row(*controls[3:]), self._canvas]
