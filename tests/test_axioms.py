@@ -147,7 +147,7 @@ def live(scene, side=0):
         ("flood", 0, {5, 6}),
         ("locality_ring", 60, {8}),
         ("conflict", 60, {3, 4, 8}),
-        ("dummy_dimension", 0, {5, 8}),
+        ("dummy_dimension", 3, {5, 8}),
     ],
 )
 def test_ready_scenes_show_what_they_promise(name, step, first_rule_breaks):

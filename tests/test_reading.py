@@ -103,7 +103,7 @@ def test_what_is_ambiguous_names_the_argument_that_settles_it(text, message, opt
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"", "no table"),
+        (b"", "empty"),
         (b"model,a,b", "no table"),
         (b"model,a\nx,1\ny,2,3\nz,4", "Line 3 has 3 cells"),
         (b'model,a\n"x,1\ny,2\nz,3', "quote"),

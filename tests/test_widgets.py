@@ -60,7 +60,7 @@ def test_every_rule_in_every_dimension(rule, points):
     assert not send(explorer, "add")["error"]
     assert not send(explorer, "clone", near=1)["error"]
     state = send(explorer, "audit", seconds=60)
-    assert (state["error"], state["stale"], state["panes"][0]["problem"]) == ("", False, "")
+    assert (state["error"], state["quickest"], state["panes"][0]["problem"]) == ("", None, "")
     assert explorer.weights.values.sum() == pytest.approx(1)
 
 

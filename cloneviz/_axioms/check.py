@@ -146,9 +146,13 @@ class _Search:
                     gaps[delta] = probe(delta)
         # Show the widest δ that still makes the point, so that the clones can be told apart.
         alike = [g for g in gaps.values() if abs(g.size - limit.size) <= abs(limit.size) / 4]
-        shown = alike[-1]
-        scene = self.scene(shown.before)
-        scene = scene._with(selected=limit.elements[-1], axioms=True)
+        shown, selected = alike[-1], limit.elements[-1]
+        if key == "continuity" and limit.after is not None:
+            # Stand so near the jump that one arrow key crosses it, and select the point to move.
+            step = self.scenes.locality / 100
+            shown = gaps[max((delta for delta in gaps if delta <= step), default=self.trial.floor)]
+            selected = int(np.abs(limit.after - limit.before).sum(axis=1).argmax())
+        scene = self.scene(shown.before)._with(selected=selected, axioms=True)
         labels = list(scene.points)
         return Witness(
             describe(key, limit, labels),

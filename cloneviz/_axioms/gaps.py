@@ -96,7 +96,9 @@ class Trial:
         """Continuity and invariance: two scenes that should have the same weights."""
         (old, old_noise), (new, new_noise) = self.weigh(before), self.weigh(after)
         k, size, allowed = _widest(new - old, old_noise + new_noise)
-        return Gap(size, allowed, (k,), before, after)
+        movers = np.flatnonzero((before != after[:, : before.shape[1]]).any(axis=1)).tolist()
+        elements = (k, *movers) if len(movers) == 1 and movers != [k] else (k,)
+        return Gap(size, allowed, elements, before, after)
 
     def cloning(self, before: Floats, x: int, clones: Floats, watched: Ints | None = None) -> Gap:
         """Class continuity and locality: the families' totals once x has these clones."""

@@ -79,25 +79,22 @@ class Audit:
                 yield Fixed(self.trial.difference, self.points, [i], [j])
                 return
 
-    def _near_pair(self) -> tuple[int, int, Floats] | None:
-        """Two near points, the selected one if it has a neighbour, and the way between them."""
-        apart = np.where(self.distances > 0, self.distances, NEAR * self.scene.r)
-        np.fill_diagonal(apart, np.inf)
-        is_near = apart[self.x].min() < NEAR * self.scene.r
-        y = self.x if is_near else int(apart.min(axis=1).argmin())
-        x = int(apart[y].argmin())
-        if apart[x, y] > NEAR * self.scene.r:
-            return None
-        return x, y, (self.points[y] - self.points[x]) / apart[x, y]
+    def _near_pairs(self) -> Iterator[tuple[int, int, Floats]]:
+        """Near points and the way between them: those least alike in weight, then the closest."""
+        pairs = np.argwhere(np.triu(self.distances < NEAR * self.scene.r, 1))
+        if len(pairs):
+            weights, apart = self.trial.weigh(self.points)[0], self.distances[tuple(pairs.T)]
+            for k in dict.fromkeys([np.ptp(weights[pairs], axis=1).argmax(), apart.argmin()]):
+                x, y = pairs[k].tolist()
+                yield x, y, (self.points[y] - self.points[x]) / (apart[k] or 1)
 
     def clone_fairness(self) -> Iterator[Probe]:
-        if pair := self._near_pair():
+        for pair in self._near_pairs():
             yield twins(self.trial, self.points, *pair)
 
     def continuity(self) -> Iterator[Probe]:
-        if pair := self._near_pair():
-            x, y, way = pair
-            way = way if way.any() else self.inwards
+        for x, y, apart in self._near_pairs():
+            way = apart if apart.any() else self.inwards
             yield circling(self.trial, self.points, x, y, way, -way)
             yield circling(self.trial, self.points, x, y, way, self.inwards)
         here = self.points[self.x]

@@ -23,4 +23,5 @@ def describe(key: str, gap: Gap, labels: Sequence[str]) -> str:
         return f"{how} changes {first} {by}."
     if gap.parents:
         return f"Cloning {last} changes {first}'s family total {by}."
-    return f"An ever smaller move changes {first} {by}."
+    mover = f" of {last}" if last != first else ""
+    return f"An ever smaller move{mover} changes {first} {by}."

@@ -34,7 +34,11 @@ def is_close(answer: Any, expected: Any, slack: float = 1e-3) -> bool:
 
 
 def equal_to(expected: Any, hint: str) -> Callable[[Any], None]:
-    return lambda answer: require(is_close(answer, expected), hint)
+    def judge(answer: Any) -> None:
+        require(is_close(answer, expected, 0.006), hint)
+        require(is_close(answer, expected), "Close: give more digits, or a fraction such as 2 / 7.")
+
+    return judge
 
 
 def a_heavy_point(points: Any) -> None:
@@ -71,7 +75,9 @@ def a_fair_rule(rule: Any) -> None:
     if report.failures:
         raise Wrong(f"Your rule failed: {report.failures[0]}.")
     for key in ("positivity", "symmetry", "clone_fairness", "continuity", "invariance"):
-        require(not report[key].violated, f"It breaks {key}. {report[key].detail}")
+        if witness := report[key].witness:
+            scene = {label: np.round(at, 3).tolist() for label, at in witness.scene.points.items()}
+            raise Wrong(f"It breaks {key} near {scene}. {witness.description}")
     lone = np.asarray(rule(np.array([(1.0, 1), (1, 1), (1, 1), (7, 7)])))[-1]
     require(lone > 0.3, f"A lone point beside three clones gets only {lone:.2f}. Count neighbours.")
 

@@ -39,6 +39,8 @@ def read_rows(
 ) -> list[Row]:
     """The rows that hold anything, with their line numbers."""
     at_most(len(data), MAX_FILE_BYTES, "bytes in the file")
+    if not data:
+        raise ValueError("The file is empty, or was open and has been read to its end.")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise ValueError("This is an old .xls or a locked workbook. Save it as .xlsx or CSV.")
     if data.startswith(b"PK\x03\x04"):

@@ -62,7 +62,7 @@ class Study:
         jitter = spread * np.random.default_rng(0).normal(size=(copies, len(column)))
         clones = pd.DataFrame((column.to_numpy() + jitter).T, index=column.index)
         clones = clones.clip(column.min(), column.max())  # Stays on the task's scale.
-        clones.columns = [f"{task} · copy {k + 1}" for k in range(copies)]
+        clones.columns = [f"copy {k + 1} of {task}" for k in range(copies)]
         table = pd.concat([self.table, clones.loc[self.table.index]], axis=1)
         return Study(table, self.r, self.by, self.gaps)
 

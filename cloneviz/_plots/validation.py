@@ -19,8 +19,10 @@ def plot_validation(table: pd.DataFrame, confidence: float) -> Figure:
         coverage.semilogx(by_size["coverage"].min(), **style)
     if table["bound"].notna().any():
         error.loglog(table.groupby("samples")["bound"].min(), "--", color=INK, label="Theorem 3")
-    if len(biased := table[table["biased"]]):
-        bias.plot(biased["samples"], biased["bias"], "x", color=RED, ms=10, label="beyond chance")
+    if len(biased := table[table["biased"]].groupby(["scene", "samples"]).max().reset_index()):
+        bias.plot(
+            biased["samples"], biased["bias"], "x", color=RED, ms=10, label="too large for chance"
+        )
     coverage.axhline(confidence, linestyle=":", color=INK)
     if table["coverage"].isna().all():
         coverage.text(0.5, 0.5, "no error bars given", ha="center", transform=coverage.transAxes)

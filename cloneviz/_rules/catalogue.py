@@ -26,11 +26,15 @@ class BuiltIn(NamedTuple):
     takes_nu: bool = False
 
 
+def _quick_f_nu(points: Floats, alpha: float, nu: Any, box: Any) -> Any:
+    """Exact only while that keeps up with a drag."""
+    is_quick = len(points) <= 15 or points.shape[1] == 1
+    return f_nu(points, alpha, nu, method="auto" if is_quick else "sobol", samples=4096, seed=0)
+
+
 BUILT_IN = {
     "g_r": BuiltIn("Local voting gᵣ", lambda p, r, nu, box: g_r(p, r, seed=0), "discs", "r"),
-    "f_nu": BuiltIn(
-        "Voting over radii f_ν", lambda p, r, nu, box: f_nu(p, r, nu, seed=0), "rings", "α", 2, True
-    ),
+    "f_nu": BuiltIn("Voting over all radii", _quick_f_nu, "rings", "α", 2, True),
     "uniform": BuiltIn("Uniform", lambda p, r, nu, box: uniform(p), "points"),
     "voronoi": BuiltIn("Voronoi", lambda p, r, nu, box: voronoi(p, box), "regions"),
     "inverse_density": BuiltIn(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import html
 import itertools
+import math
 import time
 from typing import Any
 
@@ -56,7 +57,9 @@ class Explorer(Board):
     ) -> None:
         scene = starting_scene(points_or_scene, r=r, rules=rules, box=box)
         self._story = ""
+        self._told: tuple[Any, str] = ((), "")  # The story's points, and what its slider reads.
         self._readings: dict[tuple[int, str], Reading] = {}
+        self._took: dict[tuple[int, str], float] = {}
         self._turns = itertools.cycle(itertools.product(AXIOMS, (0, 1)))
         self._choices = [RuleChoice(name) for name in BUILT_IN]
         super().__init__(scene if axioms is None else scene._with(axioms=bool(axioms)))
@@ -131,18 +134,19 @@ class Explorer(Board):
             story = STORIES[self._story]
             scene, reading = story.at(step / STORY_STEPS)
             self._edit(scene._with(rules=self._scene.rules, axioms=self._scene.axioms), "story")
-            self._caption.value = f"<b>{reading}</b> &nbsp; {html.escape(story.caption)}"
+            self._told = self._scene.elements, reading
 
-    def _do_audit(self, seconds: float) -> None:
-        """Measure a few axioms. The browser asks when it has time, so a drag never waits long."""
+    def _do_audit(self, seconds: float, patience: float = math.inf) -> None:
+        """Measure axioms for about `seconds`, but none that last took longer than `patience`."""
         deadline = time.perf_counter() + seconds
-        while self._stale:
-            key, side = next(self._turns)
-            if (side, key) in self._stale:
-                self._stale.remove((side, key))
+        for key, side in itertools.islice(self._turns, 2 * len(AXIOMS)):
+            if (side, key) in self._stale and self._took.get((side, key), 0) <= patience:
+                start = time.perf_counter()
                 if side not in self._audits:
                     self._audits[side] = Audit(self._scene, self._scene.rules[side])
+                self._stale.remove((side, key))
                 self._readings[side, key] = self._audits[side].read(key)
+                self._took[side, key] = time.perf_counter() - start
                 if time.perf_counter() > deadline:
                     break
 
@@ -160,6 +164,12 @@ class Explorer(Board):
         self._nu.value = shapes[0] if shapes and shapes[0] in SHAPES_OF_NU.values() else None
         self._axioms.value, self._stories.value = self._scene.axioms, self._story
         show(self._story_row, bool(self._story))
+        show(self._radius, self._scene.axioms or any(rule.about.length for rule in rules))
+        if self._story:
+            story, (elements, reading) = STORIES[self._story], self._told
+            reading = reading if elements == self._scene.elements else "Edited by hand."
+            self._caption.value = f"<b>{reading}</b> &nbsp; {html.escape(story.caption)}"
+            self._step.description = story.slider
 
     def _choice_number(self, rule: RuleChoice) -> int:
         known = [(choice.name, choice.is_own, choice.function) for choice in self._choices]
@@ -179,7 +189,8 @@ class Explorer(Board):
             }
             for key, axiom in AXIOMS.items()
         ]
-        return super()._state() | {"axioms": axioms, "stale": bool(self._stale)}
+        quickest = min((self._took.get(turn, 0) for turn in self._stale), default=None)
+        return super()._state() | {"axioms": axioms, "quickest": quickest}
 
     def _reading(self, side: int, key: str) -> dict[str, Any]:
         reading = self._readings.get((side, key), Reading("idle", None, "Measuring…", []))

@@ -74,7 +74,7 @@ class LeaderboardExplorer(Frame):
     def __repr__(self) -> str:
         return "LeaderboardExplorer({} models × {} tasks)".format(*self._study.table.shape)
 
-    def _load(self, source: Any, name: str = "your table", r: float | None = None) -> None:
+    def _load(self, source: Any, name: str = "as given", r: float | None = None) -> None:
         """Nothing changes until the new table has been weighed, so a bad one loses nothing."""
         if source is None:  # The list's entry for the user's own table, which is already shown.
             return

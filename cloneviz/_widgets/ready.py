@@ -16,6 +16,7 @@ class Story(NamedTuple):
     caption: str
     at: Callable[[float], tuple[Scene, str]]  # The scene, and what the slider reads.
     compares: bool = False  # Whether to show each change against the plain scene without clones.
+    slider: str = "shrink δ"
 
 
 def _scene(
@@ -62,7 +63,7 @@ def _conflict(t: float) -> tuple[Scene, str]:
 
 
 def _dummy(t: float) -> tuple[Scene, str]:
-    zeros = (0,) * (1 + round(19 * t))
+    zeros = (0,) * round(20 * t)
     points = {"A": (1.5, 2, *zeros), "B": (2.2, 2.2, *zeros), "C": (4.8, 1.8, *zeros)}
     return _scene(points, ["g_r", "class_uniform"]), f"dimension {2 + len(zeros)}"
 
@@ -70,36 +71,38 @@ def _dummy(t: float) -> tuple[Scene, str]:
 STORIES = {
     "circling_clone": Story(
         "A clone circles its twin",
-        "A2 spirals in on A. Under Voronoi the two never settle on equal shares.",
+        "A2 spirals in on A. Watch their two bars.",
         _circling,
     ),
     "off_centre_pair": Story(
         "A pair off the centre",
-        "Distances cannot tell A from B. Voronoi can, because it also sees the box.",
+        "The pair slides to the centre of the box, always the same distance apart.",
         _off_centre,
     ),
     "flood": Story(
         "A flood of clones",
-        "C is copied again and again. Watch what that takes from the far point A.",
+        "C's clones grow in number and close in. Watch the far point A.",
         _flood,
         compares=True,
     ),
     "locality_ring": Story(
         "The ring at 2r",
-        "A has one clone. It changes Z's weight only while Z is inside the dashed ring.",
+        "A has one exact clone. Z moves out through the dashed ring.",
         _ring,
+        slider="raise δ",
         compares=True,
     ),
     "conflict": Story(
         "Axioms 2 and 5 against 3",
-        "All three close up. Keep A at ½ and the clones are unequal; make them equal and A loses.",
+        "B has a clone, and all three close up. Watch A's bar.",
         _conflict,
         compares=True,
     ),
     "dummy_dimension": Story(
         "A dummy dimension",
-        "Zeros are added as further coordinates. No distance changes, yet gᵣ does.",
+        "Zeros are added as further coordinates. No distance changes.",
         _dummy,
+        slider="add zeros",
         compares=True,
     ),
 }

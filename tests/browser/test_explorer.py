@@ -181,7 +181,9 @@ def test_darts_and_the_leaderboard_on_one_page(notebook, tmp_path):
     darts = widget(page)
     press(darts, "Throw 1,000")
     expect(darts.locator(".cv-title")).to_contain_text("1,000 darts")
-    expect(darts.locator(".cv-change").first).to_have_text(f"◆ {python(page, 'd.estimate[0]'):.3f}")
+    expect(darts.locator(".cv-change").first).to_contain_text(
+        f"◆ {python(page, 'd.estimate[0]'):.3f}"
+    )
 
     board = widget(page, 1)
     board.locator(".cv-copies .widget-readout").fill("30")

@@ -3,6 +3,7 @@
 const MARKS = { broken: "✗ broken", holds: "✓ no gap", idle: "– untested" };
 const NOT_PROMISED = new Set([5, 8]);
 const REST_MS = 120;
+const PATIENCE_SECONDS = 0.06;
 
 class AxiomPanel {
   constructor(link) {
@@ -11,18 +12,18 @@ class AxiomPanel {
     [this.head, this.body] = [html("tr"), html("tbody")];
     const note =
       "Measured on this scene, by cloning or nudging the selected point. The dashed ring is where " +
-      "“far” begins. * gᵣ does not promise 5 or 8.";
+      "“far” begins. Points that break an axiom are circled. * gᵣ does not promise 5 or 8.";
     this.node = html("div", { class: "cv-axioms" }, html("table", {}, html("thead", {}, this.head), this.body), html("p", { class: "cv-hint" }, note));
   }
 
-  draw({ axioms, panes, stale }) {
-    set(this.node, { hidden: axioms ? false : "", "data-stale": String(!!stale) });
+  draw({ axioms, panes, quickest }) {
+    set(this.node, { hidden: axioms ? false : "", "data-stale": String(quickest != null) });
     if (!axioms) return;
     const titles = ["Axiom", ...panes.map((pane) => pane.title)];
     join(this.head, titles, byPlace, () => html("th"), (node, text) => set(node, { text }));
     const createCell = () => html("td", {}, html("b"), html("span"));
     join(this.body, axioms, (axiom) => axiom.key, () => html("tr"), (row, axiom) => {
-      set(row, { "data-axiom": axiom.key });
+      set(row, { "data-axiom": axiom.key, class: NOT_PROMISED.has(axiom.number) ? "cv-optional" : "" });
       join(row, [axiom, ...axiom.readings], byPlace, createCell, (cell, reading, column) => {
         const [mark, sentence] = cell.children;
         const title = `${axiom.number} ${axiom.name}${NOT_PROMISED.has(axiom.number) ? "*" : ""}`;
@@ -50,12 +51,17 @@ class AxiomPanel {
     if (wasAudit) this.nextAudit = now + 20 * (now - answered.sentAt);
     else this.movedAt = now;
     clearTimeout(this.timer);
-    if (!this.link.state.stale) return;
-    const ask = (seconds) => this.link.send({ do: "audit", seconds });
-    const askIfIdle = () => this.link.isIdle && ask(0.03);
+    // A slow reading would stall the drag, so it waits until the point is let go.
+    const patience = isDragging ? PATIENCE_SECONDS : undefined;
+    const { quickest } = this.link.state;
+    if (quickest == null || quickest > patience) return;
+    const ask = (seconds) => this.link.send({ do: "audit", seconds, patience });
     if (isDragging && !wasAudit && now > this.nextAudit) {
       this.nextAudit = Infinity;
       ask(0.004);
-    } else this.timer = setTimeout(askIfIdle, isDragging ? this.movedAt + REST_MS - now : 0);
+    } else {
+      const wait = isDragging ? this.movedAt + REST_MS - now : 0;
+      this.timer = setTimeout(() => this.link.isIdle && ask(0.03), wait);
+    }
   }
 }

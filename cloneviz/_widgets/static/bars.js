@@ -4,8 +4,8 @@
 const SCALES = [0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1];
 
 class Bars {
-  constructor(onPick, digits = 3) {
-    Object.assign(this, { onPick, digits });
+  constructor(onPick, digits = 3, longest = 40) {
+    Object.assign(this, { onPick, digits, longest });
     this.node = html("div", { class: "cv-bars" });
   }
 
@@ -13,13 +13,14 @@ class Bars {
     // The scale moves in steps, so that a bar's length means the same all through a drag.
     const longest = Math.max(...rows.map((row) => Math.max(row.value, row.uniform)));
     const scale = SCALES.find((step) => step >= longest) ?? longest;
+    this.scale = scale;
     const percent = (x) => `${clamp((100 * x) / scale, 0, 100).toFixed(1)}%`;
     join(this.node, rows, (row) => row.key, (row) => this.create(row), (node, row) => {
       const [label, track, value, change] = node.children;
       const [fill, tick, whisker, dot] = track.children;
       set(node, { class: `cv-row ${row.kind ?? ""}`, "aria-pressed": String(!!row.selected) });
       set(node, { "data-label": row.label, "data-weight": row.value, tabindex: row.selected ? 0 : -1 });
-      set(label, { text: row.label, title: row.label });
+      set(label, { text: shorten(row.label, this.longest), title: row.label });
       set(fill, { style: `width:${percent(row.value)};background:${row.colour}` });
       set(tick, { style: `left:${percent(row.uniform)}` });
       set(value, { text: row.value.toFixed(this.digits) });
@@ -27,7 +28,7 @@ class Bars {
       const ends = row.estimate && `left:${percent(middle - half)};right:${percent(scale - middle - half)}`;
       set(whisker, { style: ends ?? "display:none" });
       set(dot, { style: row.estimate ? `left:${percent(middle)}` : "display:none" });
-      set(change, { text: row.estimate ? `◆ ${middle.toFixed(3)}` : row.change ?? "" });
+      set(change, { text: row.estimate ? `◆ ${middle.toFixed(3)} ± ${half.toFixed(3)}` : row.change ?? "" });
     });
   }
 

@@ -41,8 +41,14 @@ function join(parent, items, key, create, update) {
 
 const byPlace = (item, i) => i;
 const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
-const shorten = (text, most) => (text.length > most ? text.slice(0, most - 1) + "…" : text);
 const uniqueName = () => "cv" + Math.random().toString(36).slice(2);
+
+// Similar names tend to differ at the end, so the middle goes.
+function shorten(text, most) {
+  const letters = [...text];
+  if (letters.length <= most) return text;
+  return `${letters.slice(0, Math.floor(0.4 * most)).join("")}…${letters.slice(1 - Math.ceil(0.6 * most)).join("")}`;
+}
 
 function button(text, title, action) {
   const node = html("button", { type: "button", title }, text);

@@ -40,7 +40,7 @@ function sharingRows(state) {
   const partners = state.partners.map(([j, share]) => row(j, state.tasks[j], share, taskColour(state, j)));
   const rest = 1 - state.private - partners.reduce((sum, { value }) => sum + value, 0);
   const grey = state.colours.at(-1);
-  return [row("own", "nobody", state.private, grey), ...partners, row("rest", "all others", Math.max(rest, 0), grey)];
+  return [row("own", "not shared", state.private, grey), ...partners, row("rest", "all others", Math.max(rest, 0), grey)];
 }
 
 function drawRankings(node, { models }) {
@@ -79,7 +79,7 @@ function render({ model, el }) {
   const link = new Link(model, root, draw, "Run the cell again to go on.");
   const pick = (task) => Number.isInteger(task) && link.send({ do: "select", task });
   const map = svg("svg", { class: "cv-map", role: "img", "aria-label": "Map of the tasks" });
-  const [weights, shares] = [new Bars(pick, 4), new Bars(pick, 2)];
+  const [weights, shares] = [new Bars(pick, 4, 25), new Bars(pick, 2, 25)];
   const [attack, rankings] = [html("div", { class: "cv-attack" }), html("div", { class: "cv-rankings" })];
   const [sharingTitle, notes] = [html("span"), html("ul")];
   const hint = (text) => html("div", { class: "cv-hint" }, text);

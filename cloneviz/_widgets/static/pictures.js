@@ -32,6 +32,7 @@ const PICTURES = {
       d: outline(view, corners),
       class: "cv-region",
       fill: scene.points[i].colour,
+      "fill-opacity": 0.22 + 0.1 * (i % 3), // Parts the regions of one family.
     })),
 
   graph(view, scene) {
@@ -64,6 +65,18 @@ function picture(view, scene, pane) {
     shapes.push({ d: dots.join(""), class: "cv-darts", stroke: scene.points[i].colour, "stroke-width": size });
   });
   return shapes;
+}
+
+// The numbers under a scene on the line.
+function rulerTags(view, { points, view: [[left], [right]] }) {
+  if (points[0].at.length > 1) return [];
+  const step = 10 ** Math.round(Math.log10((right - left) / 6));
+  const first = Math.ceil(left / step);
+  return Array.from({ length: Math.floor(right / step) - first + 1 }, (_, k) => {
+    const [x, y] = view.toPixels([(first + k) * step]);
+    const text = `${+((first + k) * step).toPrecision(12)}`;
+    return { class: "cv-ruler", x, y: y + 42, "text-anchor": "middle", text };
+  });
 }
 
 // Who gets the vote of the voter at `at`, and the black shapes that mask all but its cell.

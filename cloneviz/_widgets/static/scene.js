@@ -25,8 +25,8 @@ class PaneView {
     this.title = html("div", { class: "cv-title" });
     this.problem = html("div", { class: "cv-error" });
     this.key = html("div", { class: "cv-hint" });
-    const swatches = [1, 2, 3, 5].map((depth) => html("span", { style: `--depth:${1 - 0.87 ** depth}` }, `${depth}`));
-    this.depths = html("span", { class: "cv-depths" }, "depth ", ...swatches);
+    const swatches = [1, 2, 3, 4].map((depth) => html("span", { style: `--depth:${1 - 0.87 ** depth}` }, `${depth}`));
+    this.depths = html("span", { class: "cv-depths" }, "depth ", ...swatches, " …");
     const heading = html("div", { class: "cv-heading" }, this.title, this.depths);
     const side = html("div", { class: "cv-side" }, this.problem, this.bars.node, this.key);
     this.node = html("div", { class: "cv-pane" }, heading, this.stage.node, side);
@@ -35,14 +35,15 @@ class PaneView {
 
   draw(scene, pane, offences) {
     const dimension = scene.points[0].at.length;
-    set(this.title, { text: pane.title + (dimension > 2 ? ` (2 of ${dimension} coordinates drawn)` : "") });
+    set(this.title, { text: pane.title + (dimension > 2 ? ` (in ${dimension}-D)` : "") });
     set(this.depths, { hidden: pane.picture === "discs" ? false : "" });
     set(this.problem, { text: pane.problem });
     const estimated = pane.error > 1e-4 ? ` Estimated, to ±${pane.error.toPrecision(1)}.` : "";
     const darts = pane.estimates ? " ◆ is the estimate, with its 95% error bar." : "";
-    set(this.key, { text: pane.weights ? `│ marks the uniform weight.${estimated}${darts}` : "" });
     this.stage.draw(scene, pane, offences);
     this.bars.draw(pane.weights ? barRows(scene, pane) : []);
+    const scale = `Bars run to ${+this.bars.scale.toFixed(3)}; │ marks the uniform weight.`;
+    set(this.key, { text: pane.weights ? scale + estimated + darts : "" });
   }
 }
 

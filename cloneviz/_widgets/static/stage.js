@@ -59,11 +59,13 @@ class Stage {
     const shapes = picture(this.view, scene, pane);
     join(this.shapes, shapes, (shape, i) => shape.class + i, () => svg("path"), set);
     join(this.handles, scene.points, (p) => p.id, (p) => this.createHandle(p.id), (node, p) => {
-      const marks = `${p.id === scene.selected ? " cv-selected" : ""}${offences.has(p.id) ? " cv-offending" : ""}`;
+      const isOptional = offences.get(p.id)?.every((number) => NOT_PROMISED.has(number));
+      const offence = offences.has(p.id) ? ` cv-offending${isOptional ? " cv-optional" : ""}` : "";
+      const marks = (p.id === scene.selected ? " cv-selected" : "") + offence;
       set(node, { class: `cv-handle${marks}`, transform: `translate(${this.view.toPixels(p.at)})`, fill: p.colour });
       set(node, { "data-label": p.label, "aria-label": `${p.label} at ${p.at.slice(0, 2).join(", ")}` });
     });
-    join(this.labels, this.nameTags(), byPlace, () => svg("text", { class: "cv-name-tag" }), set);
+    join(this.labels, [...this.nameTags(), ...rulerTags(this.view, scene)], byPlace, () => svg("text"), set);
   }
 
   // Points too close for a label each share one.
@@ -79,12 +81,12 @@ class Stage {
     }
     return heaps.map(({ at, members }) => {
       const names = members.slice(0, members.length === 2 ? 2 : 1).map((p) => p.label);
-      const broken = [...new Set(members.flatMap((p) => offences.get(p.id) ?? []))].sort();
+      const broken = [...new Set(members.flatMap((p) => offences.get(p.id) ?? []))].filter((n) => !NOT_PROMISED.has(n)).sort();
       const text = names.map((name) => shorten(name, 18)).join(", ") + (members.length > 2 ? ` +${members.length - 1}` : "");
       const top = Math.min(...members.map((p) => view.toPixels(p.at)[1]));
-      const anchor = at[0] < 60 ? "start" : at[0] > view.width - 60 ? "end" : "middle";
+      const anchor = at[0] < 90 ? "start" : at[0] > view.width - 90 ? "end" : "middle";
       const y = top > 34 ? top - (broken.length ? 21 : 16) : at[1] + 30;
-      return { x: at[0], y, "text-anchor": anchor, text: text + (broken.length ? `  ✗${broken.join(",")}` : "") };
+      return { class: "cv-name-tag", x: at[0], y, "text-anchor": anchor, text: text + (broken.length ? ` · ✗ axiom ${broken.join(", ")}` : "") };
     });
   }
 
