@@ -11,6 +11,9 @@ from ._checks import brief, positive
 
 # A ball of radius 0 has no voters, so the smallest radius is this share of α.
 SMALLEST_SHARE = 1e-14
+TOO_SHARP = (
+    "nu has a pole too sharp to integrate. If its mass is finite, pass a SciPy distribution."
+)
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,10 @@ def as_radii(alpha: Any, nu: Any) -> Radii:
 
 
 def _from_distribution(alpha: float, nu: Any) -> Radii:
-    below, mass = float(nu.cdf(0)), float(nu.cdf(alpha) - nu.cdf(0))
+    try:
+        below, mass = float(nu.cdf(0)), float(nu.cdf(alpha) - nu.cdf(0))
+    except TypeError:
+        raise TypeError("nu must be frozen, with its parameters: stats.beta(2, 2).") from None
     if not mass > 1e-7:
         raise ValueError(f"nu has no mass on [0, alpha = {alpha:g}]: check its loc and scale.")
     inverse = nu.ppf if hasattr(nu, "ppf") else nu.icdf
@@ -54,16 +60,20 @@ def _from_distribution(alpha: float, nu: Any) -> Radii:
 
 def _from_density(alpha: float, density: Callable[..., Any]) -> Radii:
     """Tabulate the cdf, halving the steps wherever the density jumps, peaks or has a pole."""
-    edges = np.linspace(0, alpha, 2**14 + 1)
+    last = alpha * (1 - 1e-7)  # Floats are too coarse to halve their way into a pole at α.
+    edges = np.linspace(0, last, 2**14 + 1)
     left, width = edges[:-1], np.diff(edges)
-    starts, masses, settled = [], [], 0.0
+    starts, masses = [np.array([last])], [np.array([_last_mass(density, last, alpha)])]
+    settled, doubt = masses[0].sum(), 0.0
     # Two Gauss nodes give the mass; two nodes at the very ends notice any jump.
     nodes = np.array([1e-3, 0.5 - 0.5 / 3**0.5, 0.5 + 0.5 / 3**0.5, 1 - 1e-3])
     for halvings_left in reversed(range(200)):
         values = _evaluate(density, left[:, None] + width[:, None] * nodes)
         mass = width * values[:, 1:3].mean(axis=1)
-        rough = np.ptp(values, axis=1) * width > 1e-9 * (settled + mass.sum())
-        rough &= (width > 1e-12 * left) & (halvings_left > 0)
+        spread = np.ptp(values, axis=1) * width
+        rough = spread > 1e-9 * (settled + mass.sum())
+        is_stuck = rough & ((width < 1e-12 * left) | (halvings_left == 0))
+        doubt, rough = doubt + spread[is_stuck].sum(), rough & ~is_stuck
         if rough.sum() > 2**20:
             raise ValueError("nu varies too fast to integrate. Is it a fixed function of r?")
         starts.append(left[~rough])
@@ -78,6 +88,8 @@ def _from_density(alpha: float, density: Callable[..., Any]) -> Radii:
             f"nu has no mass on [0, alpha = {alpha:g}]. If it is a peak narrower than "
             "alpha/30,000, pass it as a SciPy distribution."
         )
+    if doubt > 1e-7 * settled:
+        raise ValueError(TOO_SHARP)
     order = np.argsort(np.concatenate(starts))
     edges = np.append(np.concatenate(starts)[order], alpha)
     levels = np.append(0, np.cumsum(np.concatenate(masses)[order])) / settled
@@ -86,10 +98,19 @@ def _from_density(alpha: float, density: Callable[..., Any]) -> Radii:
     )
 
 
+def _last_mass(density: Callable[..., Any], start: float, end: float) -> float:
+    """The mass of a short last piece, on which the density is taken to be a power of end − r."""
+    far, near = _evaluate(density, np.array([start, (start + end) / 2]))
+    power = np.log2(far / near) if far and near else 0.0
+    if power < -0.99:
+        raise ValueError(TOO_SHARP)
+    return float(far * (end - start) / (1 + power))
+
+
 def _evaluate(density: Callable[..., Any], radii: Floats) -> Floats:
     flat = radii.ravel()
     try:
-        values = np.broadcast_to(np.asarray(density(flat), dtype=float), flat.shape)
+        values = np.asarray(density(flat), dtype=float).reshape(flat.shape)
     except (TypeError, ValueError):  # Written for one radius at a time.
         values = np.array([density(r) for r in flat.tolist()], dtype=float)
     bad = np.flatnonzero(~(np.isfinite(values) & (values >= 0)))

@@ -14,6 +14,7 @@ from scipy.special import bdtr, stdtrit
 from . import _checks
 from ._arrays import Floats
 from ._checks import Seed
+from ._exact.routes import ESTIMATE_INSTEAD
 from ._points import as_points
 from ._progress import Progress
 from ._sampling.bounds import guaranteed_error
@@ -25,6 +26,19 @@ if TYPE_CHECKING:
 
 FALSE_ALARM = 1e-4  # The chance of accusing a sound estimator, over the whole table.
 MAX_CALLS = 1_000_000
+COLUMNS = [
+    "scene",
+    "dimension",
+    "samples",
+    "bias",
+    "rmse",
+    "rate",
+    "error",
+    "bound",
+    "coverage",
+    "width",
+]
+FAULTS = {"biased": "Biased", "stalled": "Not converging", "overconfident": "Error bars too narrow"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,7 +50,7 @@ class Validation:
 
     @property
     def passed(self) -> bool:
-        return not (self.table["biased"] | self.table["overconfident"]).any()
+        return not self.table[list(FAULTS)].any(axis=None)
 
     def plot(self) -> Figure:
         """Error, bias and coverage against the sample size."""
@@ -48,11 +62,8 @@ class Validation:
         findings = [
             f"{finding} in {len(rows)} of {len(self.table)} cases, worst on "
             f"{rows.iloc[0]['scene']!r} in dimension {rows.iloc[0]['dimension']}"
-            for column, finding in (
-                ("biased", "Biased"),
-                ("overconfident", "Error bars too narrow"),
-            )
-            if len(rows := self.table[self.table[column]].sort_values("bias", ascending=False))
+            for column, finding in FAULTS.items()
+            if len(rows := self.table[self.table[column]].sort_values("rmse", ascending=False))
         ]
         return ". ".join(findings or [f"No fault found in {len(self.table)} cases"]) + "."
 
@@ -84,11 +95,11 @@ def validate(
     if not callable(estimator):
         raise TypeError("estimator must be a function: estimator(points, r, *, samples, seed).")
     exact = {"g_r": g_r, "f_nu": f_nu}[_checks.one_of(rule, "rule", ("g_r", "f_nu"))]
-    sizes, runs = _whole_numbers(samples, "samples"), _checks.whole(runs, "runs", least=3)
+    sizes, runs = _whole_numbers(samples, "samples"), _checks.whole(runs, "runs", least=10)
     confidence, rng = _checks.probability(confidence, "confidence"), _checks.generator(seed)
     cases = list(_cases(scenes, _whole_numbers(dimensions, "dimensions"), rng))
-    if not cases:
-        raise ValueError("No scene fits in any of the dimensions: give larger dimensions.")
+    if left_out := set(scenes or ()) - {name for name, _, _ in cases}:
+        raise ValueError(f"scenes: {left_out.pop()!r} fits in none of the dimensions: add its own.")
     alarm = FALSE_ALARM / (len(cases) * len(sizes))
     calls = len(cases) * len(sizes) * runs
     _checks.at_most(calls, MAX_CALLS, "calls of the estimator")
@@ -96,28 +107,39 @@ def validate(
     rows = []
     with Progress("validating", total=calls, unit="runs") as progress:
         for name, points, r in cases:
-            truth = exact(points, r, method="exact")  # type: ignore[operator]
-            case = {"scene": name, "dimension": points.shape[1]}
+            where = f"{name!r} in dimension {points.shape[1]}"
+            try:
+                truth = exact(points, r, method="exact")  # type: ignore[operator]
+            except ValueError as error:
+                cause = str(error).removesuffix(ESTIMATE_INSTEAD)
+                raise ValueError(f"scenes: {where} has no exact weights. {cause}") from None
             found = []
             for k in sizes:
-                results = []
-                for run_seed in rng.integers(2**31, size=runs).tolist():
-                    try:
-                        result = estimator(points.copy(), r, samples=k, seed=run_seed)
-                        results.append(read_result(result, len(points)))
-                    except Exception as error:
-                        where = f"{name!r} in dimension {points.shape[1]} with samples={k}"
-                        raise ValueError(f"The estimator failed on {where}: {error}") from error
-                    progress.advance()
+                seeds = rng.integers(2**31, size=runs).tolist()
+                results = [_run(estimator, points, r, k, seed, where) for seed in seeds]
                 bound = guaranteed_error(len(points), k, 1 - confidence) if exact is g_r else np.nan
-                measures = _measures(results, truth, k, confidence, alarm)
-                found.append(case | {"samples": k, "bound": bound} | measures)
+                case = {"scene": name, "dimension": points.shape[1], "samples": k, "bound": bound}
+                found.append(case | _measures(results, truth, k, confidence, alarm))
+                progress.advance(runs)
             rate = _rate(sizes, [row["rmse"] for row in found])
             rows += [row | {"rate": rate} for row in found]
-    columns = (
-        "scene dimension samples bias rmse rate error bound coverage width biased overconfident"
-    )
-    return Validation(pd.DataFrame(rows)[columns.split()], confidence)
+    table = pd.DataFrame(rows)
+    table["stalled"] = _stalled(table, sizes)
+    return Validation(table[[*COLUMNS, *FAULTS]], confidence)
+
+
+def _run(estimator: Any, points: Floats, r: float, k: int, seed: int, where: str) -> Weights:
+    try:
+        return read_result(estimator(points.copy(), r, samples=k, seed=seed), len(points))
+    except Exception as error:
+        raise ValueError(f"The estimator failed on {where} with samples={k}: {error}") from error
+
+
+def _stalled(table: pd.DataFrame, sizes: list[int]) -> Any:
+    """Worse than Theorem 3 allows, or not improving. One case's rate is too noisy to judge by."""
+    is_visible = table["rmse"] > 0.5 / sizes[-1]
+    is_flat = sizes[-1] >= 8 * sizes[0] and table["rate"][is_visible].median() > -0.1
+    return (table["error"] > table["bound"]) | (is_flat & is_visible & (table["rate"] > -0.1))
 
 
 def _whole_numbers(values: Any, name: str) -> list[int]:

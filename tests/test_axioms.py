@@ -59,7 +59,7 @@ def test_the_table_of_verdicts(seed):
         (magnitude, {1, 3, 4}),
         (steep, {5}),
         (small_step, {3, 4, 5, 6}),
-        (deduplicate, {4, 5, 6}),
+        (deduplicate, {3, 4, 5, 6}),
         (lambda points: shares(1 + points[:, 0]), {2, 5, 6, 8}),
     ],
 )
@@ -67,11 +67,23 @@ def test_rules_that_the_checker_has_never_met(rule, expected, seed):
     assert broken(rule, seed) == expected
 
 
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    "rule",
+    [
+        lambda p: shares(np.where((cdist(p, p) < 1).sum(axis=1) >= 5, 0.2, 1)),
+        lambda p: cv.cluster_average(p, 1e-6),
+    ],
+)
+def test_jumps_that_need_a_crowd_or_a_tiny_distance(rule, seed):
+    assert 4 in broken(rule, seed)
+
+
 def test_a_locality_that_is_too_small_is_found_out():
     assert broken(lambda points: cv.g_r(points, 1), locality=1.5) == {5, 6, 8}
 
 
-@pytest.mark.parametrize("box", [(-5, 5), [(1e4, 0), (1e4 + 50, 3)]])
+@pytest.mark.parametrize("box", [(-5, 5), [(0, 0), (1e6, 1e6)], [(1e4, 0), (1e4 + 50, 3)]])
 def test_other_boxes_and_every_trial_point_inside(box):
     low, high = np.reshape(box, (2, -1))
     seen = []

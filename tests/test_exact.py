@@ -150,6 +150,7 @@ def test_a_flat_set_matches_slices_along_its_line(d, r):
         (None, lambda r: 1, []),
         (lambda r: 1.0 if 0.3 < r < 0.7001 else 0.0, lambda r: 0.3 < r < 0.7001, [0.3, 0.7001]),
         (lambda r: 7 / np.sqrt(r), lambda r: r**-0.5, []),
+        (lambda r: np.sum([r, r**4]), lambda r: r + r**4, []),
         (stats.expon(scale=0.5), lambda r: np.exp(-2 * r), []),
         (stats.norm(0.8, 1e-3), stats.norm(0.8, 1e-3).pdf, [0.79, 0.81]),
         (stats.norm(0.8, 1e-3).pdf, stats.norm(0.8, 1e-3).pdf, [0.79, 0.81]),
@@ -168,6 +169,12 @@ def test_f_nu_for_any_density(nu, density, breaks):
     total = integrate.quad(lambda t: integrand(t)[0], 0, 2**0.5, **options)[0]
     expected = integrate.quad(far_weight, 0, 2**0.5, **options)[0] / total
     close(cv.f_nu([0, 1, 9], 2, nu, method="exact")[2], expected, 1e-8)
+
+
+@pytest.mark.parametrize("shape", [(0.5, 0.5), (1, 0.3), (1, 0.1)])
+def test_a_density_with_poles_matches_its_distribution(shape):
+    nu = stats.beta(*shape, scale=2)
+    close(cv.f_nu([0, 1, 2.5, 7], 2, nu.pdf), cv.f_nu([0, 1, 2.5, 7], 2, nu), 1e-8)
 
 
 def test_f_nu_in_the_plane_with_near_clones():

@@ -65,6 +65,9 @@ def test_bad_options(options, message):
         (stats.norm(50, 1), "no mass"),
         (stats.poisson(1), "continuous"),
         (3, "density function"),
+        (stats.beta, "frozen"),
+        (lambda r: 1 / r, "pole"),
+        (lambda r: 1 / (2 - r), "pole"),
     ],
 )
 def test_bad_densities(nu, message):

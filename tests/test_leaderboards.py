@@ -149,8 +149,9 @@ def test_the_general_factor_recovers_simulated_abilities():
     table[0] -= 1  # The same task as an error rate, flipped.
     plain = cv.leaderboard(table.abs().assign(**{"x": 1 + table[0]}).drop(columns=0), by="g_factor")
     assert_allclose(cv.leaderboard(table, by="g_factor")["score"], plain["score"], atol=1e-6)
-    with pytest.raises(ValueError, match="bounds="):
-        cv.leaderboard(TABLE * 2, by="g_factor")
+    for unclear in (TABLE * 2, TABLE * [1, 0.01]):
+        with pytest.raises(ValueError, match="bounds="):
+            cv.leaderboard(unclear, by="g_factor")
     assert cv.leaderboard(TABLE * 2, by="g_factor", bounds=(0, 200)).index[0] == "x"
 
 
@@ -159,6 +160,7 @@ def test_the_general_factor_recovers_simulated_abilities():
     [
         (TABLE.reset_index(), "names in the index"),
         (TABLE.replace(90, np.inf), "model 'w' has inf for task 'a'"),
+        (TABLE.assign(d=pd.Timestamp("2024")), "'d' holds times"),
         (TABLE[:0], "empty"),
         (TABLE.to_numpy(), "DataFrame"),
     ],

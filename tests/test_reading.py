@@ -22,7 +22,7 @@ SAME = {
     "titles and empty rows": "Results, spring\n,,\n\n"
     + CLEAN.replace("\nBø", "\n,,\nBø") + "Source: us",
     "percent and dashes": "model,Maths ↑,Código\nAda,81.5%,62 %\nBø,77%,—\nCleo,70.25%,−5.5%",
-    "pairs and marks": "model,Maths,Código\nAda,81/82,62 ± 0.3\nBø,77*,-\nCleo,70.5/70.0,-5.5",
+    "pairs and marks": "model,Maths,Código\nAda,81/82,62 ± 0.3\nBø,77²,-\nCleo,70.5/70.0,-5.5",
     "other columns": "#,T,Model,Params (B),Maths,Código,Avg.\n1,🟢,Ada,7,81.5,62,1\n"
     "2,🟢,Bø,13,77,,1\n3,🔶,Cleo,70,70.25,-5.5,1\n,,Average,30,76,28,1",
     "a short header": CLEAN.removeprefix("model,"),
@@ -91,6 +91,8 @@ def test_each_guess_is_noted_and_can_be_overridden():
         ("x,1.5,2\ny,3,4", "Line 1 holds scores", {"header": 1, "model": "x"}, 3),
         ("model,task,a,b\nx,s,1,2\nx,t,3,4", "score=", {"score": "b"}, 2),
         ("model,task,a\nx,s,1\nx,s,3\nx,t,0", "several scores", {"repeated": "mean"}, 2),
+        ("m,a\nx,12/30\ny,15/30", "pairs='ratio'", {"pairs": "ratio"}, 0.4),
+        ("m,kind,a,b\nx,s,1,2\nx,t,3,4", "drop=", {"drop": "kind"}, 1),
         ("a,b\n1,2\n3,4", "model=", {"model": "a"}, 2),
     ],
 )
@@ -108,6 +110,8 @@ def test_what_is_ambiguous_names_the_argument_that_settles_it(text, message, opt
         (b"model,a\nx,1\ny,2,3\nz,4", "Line 3 has 3 cells"),
         (b'model,a\n"x,1\ny,2\nz,3', "quote"),
         (b"who,what,a\nx,s,#DIV/0!\nx,t,1\ny,s,2\ny,t,3", "Line 2.*DIV"),
+        (b"model  a  b\nx      1  2\ny         3", "Line 3 lacks a cell"),
+        (b"model,a\nx,85%\ny,0.9", "share or a percentage"),
         (b"model,a\nx,1e999\ny,1", "Line 2"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "encoding="),
         (b"PK\x03\x04 broken", "xlsx"),
@@ -117,6 +121,22 @@ def test_what_is_ambiguous_names_the_argument_that_settles_it(text, message, opt
 def test_what_cannot_be_read(data, message):
     with pytest.raises(ValueError, match=message):
         cv.read_scores(io.BytesIO(data))
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "first_row"),
+    [
+        ("model,task,score\na,1,0.9\na,2,0.1\nb,1,0.8", {}, {"1": 0.9, "2": 0.1}),
+        ("model,eval,score,seed\na,x,0.9,1\na,y,0.1,1", {}, {"x": 0.9, "y": 0.1}),
+        ("model,task,metric,score\na,x,WER ↓,5\na,y,F1,7", {}, {"x": -5, "y": 7}),
+        ("Model,ASR,MT\n,WER ↓,BLEU ↑\na,5,30\nb,20,31", {}, {"ASR": -5, "MT": 30}),
+        ("id,Model,POS,Score (x),x_stderr\n1,a,9,2,3\n2,b,7,5,6", {}, {"POS": 9, "Score (x)": 2}),
+        ("Task,m1,m2\nParams,7,70\nx,1,2\ny,3,4", {}, {"x": 1, "y": 3}),
+        ("model,x,y\na,-1.0,2\nb,3,4", {"missing": -1}, {"y": 2}),
+    ],
+)
+def test_tasks_are_told_from_the_rest(text, options, first_row):
+    assert read(text, **options).table.iloc[0].dropna().to_dict() == first_row
 
 
 def test_files_past_the_limits():

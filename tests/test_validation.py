@@ -49,3 +49,10 @@ def test_estimators_of_f_nu():
 def test_a_failing_estimator_is_named_with_its_case():
     with pytest.raises(ValueError, match=r"'two clusters' in dimension 2.*shape \(1,\)"):
         cv.validate(lambda points, r, samples, seed: [1])
+
+
+def test_an_estimator_that_ignores_its_samples_is_exposed():
+    def lazy(points, r, samples, seed):
+        return algorithm_1(points, r, samples=100, seed=seed)
+
+    assert "Not converging" in repr(cv.validate(lazy, dimensions=[2]))

@@ -44,8 +44,10 @@ def check_axioms(rule: Rule, *, locality: float, box: Any, seed: Seed = 0) -> Re
         raise TypeError(f"rule must be a function of the points, not {_checks.brief(rule)}.")
     corners = as_box(box)
     _checks.at_most(corners.shape[1], MAX_DIMENSION, "coordinates in box")
-    scenes = Scenes(corners, _checks.positive(locality, "locality"), _checks.generator(seed))
-    search, verdicts = _Search(Trial(rule, corners), scenes), {}
+    if _checks.positive(locality, "locality") < 1e-7 * np.abs(corners).max():
+        raise ValueError("box is too large for this locality: keep it within 1e7 localities of 0.")
+    scenes = Scenes(corners, locality, _checks.generator(seed))
+    search, verdicts = _Search(Trial(rule, corners, locality), scenes), {}
     with warnings.catch_warnings(), Progress("checking", len(AXIOMS) + 1, "steps") as progress:
         warnings.simplefilter("ignore")  # Near clones make many a sound rule grumble.
         search.measure_scatter()

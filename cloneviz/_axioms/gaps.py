@@ -59,11 +59,11 @@ def run_rule(rule: Rule, points: Floats) -> Weights:
 class Trial:
     """A rule on trial in a box. Each method is one axiom's comparison."""
 
-    def __init__(self, rule: Rule, box: Floats) -> None:
+    def __init__(self, rule: Rule, box: Floats, locality: float) -> None:
         self.rule, self.box = rule, box
         self.size = float(np.ptp(box, axis=0).max())
         # The smallest δ: far below any sensible length, and far above rounding.
-        self.floor = max(1e-10 * self.size, 1e-12 * float(np.abs(box).max()))
+        self.floor = max(1e-10 * min(self.size, 10 * locality), 1e-12 * float(np.abs(box).max()))
         self.scatter = 0.0  # Stands in for the error bars of a random rule that gives none.
         self._seen: dict[tuple[int, bytes], Weights] = {}
 

@@ -37,8 +37,8 @@ class Audit:
         self.scene, self.points = scene, coordinates(scene)
         around = np.array([self.points.min(axis=0) - scene.r, self.points.max(axis=0) + scene.r])
         self.box = around if scene.box is None else np.array(scene.box)
-        self.trial = Trial(rule.bound(scene.r, scene.box), self.box)
         self.locality_distance = rule.about.locality * scene.r
+        self.trial = Trial(rule.bound(scene.r, scene.box), self.box, self.locality_distance)
         self.x = [element.id for element in scene.elements].index(scene.selected)
         self.distances = squareform(pdist(self.points))
         self.inwards = np.where(self.points[self.x] < self.box.mean(axis=0), 1.0, -1.0)

@@ -76,8 +76,10 @@ def clone_fairness(trial: Trial, scenes: Scenes, jumps: Jumps) -> Iterator[Probe
     def collapsing(centre: Floats, spokes: Floats, others: Floats, delta: float) -> Gap:
         return trial.difference(np.vstack([centre + delta * spokes, others]), [0, 0, 1], [1, 2, 2])
 
-    for n_others in (0, 0, 1, 2):  # δ may depend on nothing, so the scene may shrink with it.
-        spokes = np.array([scenes.direction() * length for length in (0.05, 0.15, 0.5)])
+    # δ may depend on nothing, so the scene may shrink with it, and may hold exact clones.
+    for n_others, spread in ((0, 1), (0, 0), (1, 1), (2, 1)):
+        lengths = (0.05 * spread, 0.15 * spread, 0.5)
+        spokes = np.array([scenes.direction() * length for length in lengths])
         others = np.array([scenes.place() for _ in range(n_others)]).reshape(-1, scenes.dimension)
         yield partial(collapsing, scenes.place(), spokes, others)
     for scene, way in jumps:  # Two clones, one on each side of a jump.

@@ -6,6 +6,8 @@ import numpy as np
 
 from .._arrays import Floats
 
+CROWD = 8
+
 
 class Scenes:
     def __init__(self, box: Floats, locality: float, rng: np.random.Generator) -> None:
@@ -16,7 +18,7 @@ class Scenes:
         lengths = [locality * k for k in (0.45, 0.2, 0.8, 0.07)]
         lengths += [room * k for k in (0.3, 0.1, 0.03, 0.008, 0.002)]
         # The jitter keeps every length off a rule's own threshold, where rounding would decide.
-        self.lengths = [x * rng.uniform(0.9, 1) for x in lengths if 1e-5 * room < x < 0.4 * room]
+        self.lengths = [x * rng.uniform(0.9, 1) for x in lengths if x < 0.4 * room]
 
     def direction(self) -> Floats:
         vector = self.rng.normal(size=self.dimension)
@@ -54,10 +56,10 @@ class Scenes:
 
     def symmetric(self) -> Iterator[tuple[Floats, list[int]]]:
         """Scenes with a permutation that keeps their distances exactly, on a binary grid."""
-        step = 2.0 ** np.floor(np.log2(self.sides.min()) - 24)
         mirror = np.append(-1, np.ones(self.dimension - 1))
         for pairs, on_axis, flip in ((1, 0, -1), (1, 1, mirror), (2, 0, -1), (2, 1, mirror)):
             for length in self.lengths:
+                step = 2.0 ** np.floor(np.log2(length) - 6)
                 spokes = [self.direction() * length * 0.7**k for k in range(pairs + on_axis)]
                 arms = np.round(np.array(spokes) / step) * step
                 offsets = np.vstack(
@@ -86,10 +88,15 @@ class Scenes:
             diagonal = self.diagonal()
             anchor = self.centre + start * diagonal
             others = [anchor, self.centre - diagonal, *(self.place() for _ in range(extra))]
-            steps = (1 - start) * np.array([1e-6, 1e-4, 0.01, 0.1, 0.4, 1])
+            steps = (1 - start) * np.array([1e-8, 1e-4, 0.01, 0.1, 0.4, 1])
             yield [np.array([anchor + step * diagonal, *others]) for step in steps]
         for length in self.lengths[:5]:
             scene = np.vstack([self.huddle(3, length), self.place()])
             yield [scene, np.vstack([scene[1] + length * self.direction() / 2, scene[1:]])]
+        # A crowd disperses, so that every count of neighbours falls step by step.
+        spokes = np.array([self.direction() * self.rng.uniform(0.3, 1) for _ in range(CROWD)])
+        sizes = min(self.locality, 0.45 * self.sides.min()) * np.array([0.02, 0.3, 1])
+        watcher = self.centre + self.diagonal()
+        yield [np.vstack([self.centre + size * spokes, watcher]) for size in sizes]
         for n in (2, 3, 4):
             yield [np.array([self.place() for _ in range(n)]) for _ in range(2)]

@@ -118,7 +118,21 @@ def _delimited(lines: list[str], sep: str | None) -> list[Row]:
         sep = max(SEPARATORS, key=merit)
         if merit(sep) <= len(sample):
             sep = max([sep, "  ", " "], key=merit)
-    return _split(lines, sep or hint[1], 1 + bool(hint))  # type: ignore[index]
+    rows = _split(lines, sep or hint[1], 1 + bool(hint))  # type: ignore[index]
+    if sep and not sep.strip(" "):
+        _require_full(rows)
+    return rows
+
+
+def _require_full(rows: list[Row]) -> None:
+    """Between columns that are lined up with spaces, an empty cell would shift the others."""
+    scored = [row for row in rows if row.cells[1:] and looks_numeric(row.cells[-1])]
+    width = max((len(row.cells) for row in scored), default=0)
+    for row in scored:
+        if len(row.cells) < width and all(map(looks_numeric, row.cells[1:])):
+            raise ValueError(
+                f"Line {row.line} lacks a cell, and spaces cannot say which. Put - there."
+            )
 
 
 def _markdown(lines: list[str], sheet: Any, notes: list[str]) -> list[Row]:

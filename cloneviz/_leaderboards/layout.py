@@ -12,17 +12,20 @@ from .scores import listed
 
 DOWN = re.compile(r"[↓⬇▼⇩🔽]|\(?lower is better\)?", re.IGNORECASE)
 UP = re.compile(r"[↑⬆▲⇧🔼]|\(?higher is better\)?", re.IGNORECASE)
-_AVERAGE = "overall|average|avg|mean|median|total|aggregate|final|macro|weighted"
+_AVERAGE = "overall|average|avg|mean|median|total|aggregate|final|global|macro|weighted"
 _KINDS = {
     "model": r"(models?|systems?|methods?|submission|modell|mod[eè]le|modelo)( (name|id|adapter))?",
-    "task": r"(task|dataset|benchmark|scenario|subject)( name)?",
-    "rank": r"|rank(ing)?|pos(ition)?|place|no|nr|id|index|unnamed \d+|(mean|avg|borda) rank",
-    "average": rf"({_AVERAGE})( ({_AVERAGE}|score|win rate|accuracy|acc))*|score|win( rate)?|sum",
+    "task": r"(task|dataset|benchmark|scenario|subject|subset|eval(uation)?)( (name|id))?",
+    "rank": r"(?!.*reciprocal)(\w+ )?rank|ranking",
+    "index": r"|pos(ition)?|place|no|nr|id|index|unnamed \d+",  # Or a task: the cells decide.
+    "average": rf"({_AVERAGE})( ({_AVERAGE}|score|win rate|accuracy|acc|all))*|sum",
+    "spread": r"(.* )?(std(ev|dev|err)?|(std|standard) (dev|err)\w*|95 ci)|max(imum)?|min(imum)?",
     "size": r"((model|number of|num|n|total|active) )?(size|param(eter)?s?)( (count|[bm]|gb))?"
     r"|memory( usage)?|(embedding )?dim(ension)?s?|max tokens|context( (length|window))?|g?flops",
     "detail": r"(release|submission)( date)?|date|year|version|(hub )?likes|hub|downloads|votes"
-    r"|url|licen[cs]e|precision type|throughput|cost|price",
+    r"|url|licen[cs]e|throughput|cost|price|seed|((n|num|few) )?shots?",
 }
+_BARE_SCORE = re.compile(r"\W*(score|win( ?rate)?)\W*", re.IGNORECASE)  # Unlike "Score (MMLU)".
 
 
 def text(cell: Cell) -> str:
@@ -37,6 +40,8 @@ def task_name(header: str) -> str:
 
 def kind(header: str) -> str | None:
     """What a column is, if its header says so."""
+    if _BARE_SCORE.fullmatch(task_name(header)):
+        return "average"
     words = " ".join(re.findall(r"[^\W_]+", re.sub(r"\([^()]*\)", "", task_name(header)))).lower()
     return next((name for name, pattern in _KINDS.items() if re.fullmatch(pattern, words)), None)
 
@@ -94,7 +99,8 @@ def as_cells(rows: list[Row], header_line: int | None, notes: list[str]) -> pd.D
     if not body:
         raise ValueError(f"There are no rows under the header on line {header.line}.")
 
-    names = [text(cell) for cell in header.cells]
+    at = rows.index(header)
+    names = _with_arrows([text(cell) for cell in header.cells], rows[max(at - 1, 0) : at + 2])
     overflow = Counter(any(cell != "" for cell in row.cells[len(names) :]) for row in body)
     if overflow[True] > overflow[False] and "model" not in map(kind, names[:1]):
         names.insert(0, "Model")
@@ -122,7 +128,7 @@ def model_column(cells: pd.DataFrame) -> int:
     named = [j for j in texts if re.search(r"model|name", headers[j], re.IGNORECASE)]
     varied = [j for j in texts if cells.iloc[:, j].nunique() > len(cells) / 2]
     plain = [j for j in texts if kinds[j] != "task"]
-    if not (texts or kinds[0] == "rank"):
+    if not (texts or kinds[0] in ("rank", "index")):
         raise ValueError(f"No column holds names. Choose one of {listed(headers)} with model=.")
     return [*named, *varied, *plain, 0][0]
 
@@ -150,7 +156,25 @@ def tasks_are_rows(cells: pd.DataFrame, notes: list[str]) -> bool:
 
 
 def is_long(cells: pd.DataFrame, names: int) -> bool:
-    texts = [j for j in task_columns(cells) if j != names and is_text(cells.iloc[:, j])]
-    mostly_repeats = cells.iloc[:, names].nunique() <= 0.67 * len(cells)
-    is_triple = cells.shape[1] == 3 and sum(is_text(c) for _, c in cells.items()) == 2
-    return mostly_repeats and (bool(texts) or is_triple)
+    """Whether the models recur, with another column to say which task a row is about."""
+    models, others = cells.iloc[:, names], [j for j in range(cells.shape[1]) if j != names]
+    is_named = any(j != names for j in task_columns(cells))
+    if models.nunique() > 0.67 * len(cells):
+        return is_named and len(others) == 2 and not models.is_unique
+    texts = (cells.iloc[:, j] for j in others if is_text(cells.iloc[:, j]))
+    return is_named or any(len(set(zip(models, t, strict=True))) > models.nunique() for t in texts)
+
+
+def is_counter(column: pd.Series) -> bool:
+    """Whether a column holds whole numbers that never fall, as a rank or an index does."""
+    counts = pd.to_numeric(column.map(text).str.strip("#."), errors="coerce").dropna()
+    return bool((counts % 1 == 0).all() and counts.is_monotonic_increasing)
+
+
+def _with_arrows(names: list[str], rows: list[Row]) -> list[str]:
+    """The headers, marked where a row of units beside them says that lower is better."""
+    marks = [row.cells for row in rows if len(row.cells) == len(names) and row.cells[0] == ""]
+    return [
+        name + " ↓" * (any(DOWN.search(text(row[j])) for row in marks) and not DOWN.search(name))
+        for j, name in enumerate(names)
+    ]

@@ -4,7 +4,7 @@ import math
 import re
 import statistics
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,15 @@ GAPS = {"", "-", "--", "---", "–", "—", "−", "?", ".", "/", "na", "n/a", "
 GAPS |= {"none", "#n/a", "<na>", "\\n"}
 NUMBER = re.compile(r"[+-]?(?:\d{1,3}(?:([,.' ’])\d{3})(?:\1\d{3})*|\d*)(?:[.,]\d*)?(?:e[+-]?\d+)?")
 AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
-DECORATION = re.compile(r"(?<=[\d%]) ?((±|\+/-) ?[\d.,]+ ?%?|\(±? ?[\d.,]+ ?%?\))$|[*†‡]+")
+DECORATION = re.compile(
+    r"(?<=[\d%]) ?((±|\+/-) ?[\d.,]+ ?%?|\(±? ?[\d.,]+ ?%?\))$|[*†‡¹²³⁰⁴-⁹ᵃᵇᶜ]+"
+)
+PAIRS: dict[str, Callable[[list[float]], float]] = {
+    "mean": statistics.fmean,
+    "first": lambda values: values[0],
+    "last": lambda values: values[-1],
+    "ratio": lambda values: values[0] / math.prod(values[1:]),
+}
 DATE = re.compile(r"\d+/\d+/\d+")
 
 
@@ -26,9 +34,18 @@ def is_gap(cell: Cell) -> bool:
     return isinstance(cell, str) and cell.lower() in GAPS
 
 
+def is_one_of(cell: Cell, texts: set[str]) -> bool:
+    """Whether a cell is one of these texts, or the same number written another way."""
+    if isinstance(cell, str):
+        return cell in texts or re.sub(r"(?<=\d)[.,]0+$", "", cell) in texts
+    return f"{cell:.15g}" in texts
+
+
 def parts(cell: str) -> list[str]:
     """The one or more numbers in a cell, bare of signs such as % and ±; none if it is text."""
-    text = unicodedata.normalize("NFKC", cell).lower().replace("−", "-").replace("–", "-")
+    # Footnote marks go first, or normalising would turn 85² into 852.
+    text = unicodedata.normalize("NFKC", DECORATION.sub("", cell)).lower()
+    text = text.replace("−", "-").replace("–", "-")
     text = DECORATION.sub("", text.lstrip("'").removeprefix('="').removesuffix('"'))
     found = [part.strip(" %") for part in text.split("/")]
     is_sound = all(NUMBER.fullmatch(part) and re.match(r"[+-]?[.,]?\d", part) for part in found)
@@ -69,11 +86,11 @@ def value(numbers: list[str], decimal: str, pairs: str) -> float:
         values.append(float(re.sub(rf"[^\de+\-{mark}]", "", number).replace(mark, ".")))
     if not all(math.isfinite(x) and abs(x) <= LARGEST_LENGTH for x in values):
         raise ValueError("too large")
-    return statistics.fmean(values) if pairs == "mean" else values[0 if pairs == "first" else -1]
+    return PAIRS[pairs](values)
 
 
 def parse(
-    cells: pd.DataFrame, given_mark: str | None, pairs: str, notes: list[str]
+    cells: pd.DataFrame, given_mark: str | None, pairs: str | None, notes: list[str]
 ) -> pd.DataFrame:
     """The scores in cells that are indexed by line. Each distinct text is parsed once."""
     codes, distinct = pd.factorize(cells.to_numpy().ravel())
@@ -91,13 +108,24 @@ def parse(
         if decimal is None and any(map(AMBIGUOUS.fullmatch, found)):
             raise refuse(k, "could hold a decimal or a thousands mark. Set decimal=',' or '.'.")
         try:
-            values[k] = value(found or ["no number"], decimal or ".", pairs)
-        except ValueError:
+            values[k] = value(found or ["no number"], decimal or ".", pairs or "mean")
+        except (ValueError, ZeroDivisionError):
             remedy = f"If it means a gap, pass missing={brief(texts[k])}; or drop= the column."
             raise refuse(k, f"is not a usable number. {remedy}") from None
 
+    for column in codes.reshape(cells.shape).T:
+        used = [k for k in np.unique(column).tolist() if k in texts]
+        totals = [split[k][1] for k in used if re.fullmatch(r"\d+ ?/ ?\d+", texts[k])]
+        if pairs is None and len(totals) > 1 and len(set(totals)) == 1:
+            k = next(k for k in used if "/" in texts[k])
+            raise refuse(k, "could be a share or two metrics. Set pairs='ratio' or 'mean'.")
+        bare = [k for k in used if "%" not in texts[k] and values[k]]
+        has_percent = any("%" in texts[k] for k in used)
+        if bare and has_percent and all(0 < values[k] < 1 for k in bare):
+            raise refuse(bare[0], "could be a share or a percentage. Write them all with %.")
+
     for pattern, remark in (
-        (r"(?<!\+)/", f"Took the {pairs} of a/b cells in {{}}. Override with pairs=."),
+        (r"(?<!\+)/", f"Took the {pairs or 'mean'} of a/b cells in {{}}. Override with pairs=."),
         ("%", "Read 85% as 85 in {}."),
         (DECORATION, "Left out ± parts and footnote marks in {}."),
     ):

@@ -12,6 +12,7 @@ from scipy.special import ndtr
 from .. import _checks
 from .._arrays import Floats
 from .._checks import Seed
+from .._points import as_box
 from .._progress import Progress
 from .._weights import Weights
 from .factor import general_factor
@@ -190,25 +191,25 @@ def _reference(reference: Any, everyone: pd.DataFrame, ranked: pd.DataFrame) -> 
 
 def _shares(table: pd.DataFrame, bounds: Any) -> Floats:
     """The scores on a scale from 0 to 1, on which a flipped task's x becomes 1 − x."""
+    remedy = "Rescale those tasks, or give bounds=(lowest, highest) or bounds='observed'."
     if isinstance(bounds, str):
         _checks.one_of(bounds, "bounds", ["observed"])
-        margin = (table.max() - table.min()) / len(table) + 1e-8
-        return (
-            (table - table.min() + margin) / (table.max() - table.min() + 2 * margin)
-        ).to_numpy()
-    # A flipped task is all negative, whether the file's arrows or the user flipped it.
-    is_flipped = (table.max() <= 0) & (table.min() < 0)
-    plain = table * np.where(is_flipped, -1, 1) if bounds is None or bounds[0] >= 0 else table
+        spread = table.max() - table.min()
+        margin = spread / len(table) + 1e-8
+        return ((table - table.min() + margin) / (spread + 2 * margin)).to_numpy()
     if bounds is None:
-        bounds = (0, 1 if plain.max().max() <= 1 else 100)
-    if np.shape(bounds) != (2,) or not _checks.number(bounds[0], "bounds") < _checks.number(
-        bounds[1], "bounds"
-    ):
-        raise ValueError("bounds must be (lowest, highest), or 'observed'.")
-    shares = (plain - bounds[0]) / (bounds[1] - bounds[0])
+        largest = table.abs().max()
+        low, high = 0.0, 100.0 if largest.max() > 1 else 1.0
+        is_small = (largest > 0) & (largest <= (1 if largest.max() > 10 else 10))
+        if high == 100 and is_small.any():
+            names = listed(table.columns[is_small])
+            raise ValueError(f"g_factor cannot tell the scale of {names}. {remedy}")
+    else:
+        (low,), (high,) = as_box(bounds, 1, "bounds")
+    # A flipped task is all negative, whether the file's arrows or the user flipped it.
+    is_flipped = (table.max() <= 0) & (table.min() < 0) & (low >= 0)
+    shares = (table * np.where(is_flipped, -1, 1) - low) / (high - low)
     if outside := table.columns[((shares < 0) | (shares > 1)).any()].tolist():
-        raise ValueError(
-            f"g_factor needs scores from {bounds[0]} to {bounds[1]}, unlike those of "
-            f"{listed(outside)}. Give bounds=(lowest, highest), or bounds='observed'."
-        )
-    return np.where(is_flipped & (plain is not table), 1 - shares, shares)
+        names = listed(outside)
+        raise ValueError(f"g_factor needs scores from {low:g} to {high:g} in {names}. {remedy}")
+    return np.where(is_flipped, 1 - shares, shares)

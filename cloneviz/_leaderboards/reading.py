@@ -8,7 +8,7 @@ import pandas as pd
 
 from .. import _files
 from .._checks import one_of
-from . import layout
+from . import layout, numbers
 from .grids import MAX_FILE_BYTES, read_rows
 from .scores import Scores, as_scores, listed
 from .shapes import Reader
@@ -26,7 +26,7 @@ def read_scores(
     drop: Names = (),
     lower_is_better: Names | None = None,
     missing: Names = (),
-    pairs: str = "mean",
+    pairs: str | None = None,
     repeated: str = "keep",
     transpose: bool = False,
     header: int | None = None,
@@ -41,7 +41,7 @@ def read_scores(
     keep, drop: columns (or rows) to count or to leave out, whatever their names suggest.
     lower_is_better: the tasks to flip, in place of those with ↓ in their headers.
     missing: further cell texts that mean a gap.
-    pairs: what a cell such as 94.2/92.3 means: "mean", "first" or "last".
+    pairs: what a cell such as 94.2/92.3 means: "mean" (the default), "first", "last" or "ratio".
     repeated: rows with one name are numbered ("keep") or merged ("mean").
     transpose: the rows are tasks and the columns models.
     header: the header's line, from 1. sheet: a sheet's name, or a sheet's or table's index.
@@ -53,38 +53,42 @@ def read_scores(
     a       -0.5
     b       -1.5
     """
-    one_of(pairs, "pairs", ("mean", "first", "last"))
-    one_of(repeated, "repeated", ("keep", "mean"))
+    if pairs is not None:
+        one_of(pairs, "pairs", numbers.PAIRS)
     if decimal is not None:
         one_of(decimal, "decimal", (".", ","))
-    reader = Reader(_names(keep), _names(drop), _names(missing), pairs, decimal)
-    data = (
-        path.read(MAX_FILE_BYTES + 1)
-        if hasattr(path, "read")
-        else _files.read_bytes(path, MAX_FILE_BYTES)
-    )
+    one_of(repeated, "repeated", ("keep", "mean"))
+    reader = Reader(_names(keep), _names(drop), pairs, decimal)
+    if hasattr(path, "read"):
+        data = path.read(MAX_FILE_BYTES + 1)
+    else:
+        data = _files.read_bytes(path, MAX_FILE_BYTES)
     if isinstance(data, str):
         data, encoding = data.encode(), "utf-8"
-    cells = layout.as_cells(
-        read_rows(data, sep, encoding, sheet, reader.notes), header, reader.notes
-    )
-    for value in reader.missing:
-        cells = cells.mask(cells.map(layout.text) == value, "")
+    rows = read_rows(data, sep, encoding, sheet, reader.notes)
+    cells = layout.as_cells(rows, header, reader.notes)
+    if gaps := _names(missing):
+        cells = cells.mask(cells.map(lambda cell: numbers.is_one_of(cell, gaps)), "")
 
-    transpose = transpose or (model is None and layout.tasks_are_rows(cells, reader.notes))
-    names = (
-        layout.model_column(cells) if model is None else layout.find_column(cells, model, "model")
-    )
-    if task is not None or score is not None or layout.is_long(cells, names):
+    if model is None:
+        transpose = transpose or layout.tasks_are_rows(cells, reader.notes)
+        names = layout.model_column(cells)
+    else:
+        names = layout.find_column(cells, model, "model")
+    kept = [j == names or not reader.is_in(name, reader.drop) for j, name in enumerate(cells)]
+    if (
+        task is not None
+        or score is not None
+        or layout.is_long(cells.loc[:, kept], sum(kept[:names]))
+    ):
         raw = reader.long(cells, names, task, score, repeated)
     else:
         raw = reader.wide(cells, names, transpose)
-    raw = reader.finish(raw, repeated)
-    return _oriented(raw, lower_is_better, reader.notes)
+    return _oriented(reader.finish(raw, repeated), lower_is_better, reader.notes)
 
 
-def _names(names: Names) -> set[str]:
-    return {names} if isinstance(names, str) else set(map(layout.text, names))
+def _names(names: Any) -> set[str]:
+    return set(map(layout.text, [names] if isinstance(names, str | int | float) else names))
 
 
 def _oriented(raw: pd.DataFrame, lower_is_better: Names | None, notes: list[str]) -> Scores:
@@ -100,6 +104,9 @@ def _oriented(raw: pd.DataFrame, lower_is_better: Names | None, notes: list[str]
         is_lower = [
             bool({header, name} & wanted) for header, name in zip(headers, names, strict=True)
         ]
+    marked = (header for header in headers if layout.DOWN.search(header))
+    if ignored := [header for header in marked if not is_lower[headers.index(header)]]:
+        notes.append(f"Did not flip {listed(ignored)}, which lower_is_better= leaves out.")
     if any(is_lower):
         flipped = listed(name for name, lower in zip(names, is_lower, strict=True) if lower)
         notes.append(f"Flipped {flipped}: lower is better. Override with lower_is_better=.")

@@ -74,7 +74,9 @@ def as_scores(scores: Any) -> Scores:
     notes = list(given.notes)
     if not columns.is_unique:
         table.columns, repeated = numbered(columns, values.T)
-        notes.append(f"Numbered the repeated task names {listed(repeated)}.")
+        notes.append(
+            f"Numbered the repeated tasks {listed(repeated)}. Rename them to reuse weights."
+        )
     if not index.is_unique:
         by_name = np.argsort([str(task) for task in table.columns], kind="stable")
         table.index, repeated = numbered(index, values[:, by_name])
@@ -83,6 +85,8 @@ def as_scores(scores: Any) -> Scores:
 
 
 def _numbers(frame: pd.DataFrame) -> Floats:
+    if dated := [name for name, dtype in frame.dtypes.items() if dtype.kind in "Mmc"]:
+        raise ValueError(f"scores: {listed(dated)} holds times or complex numbers. Drop it.")
     try:
         values = frame.to_numpy(dtype=float, na_value=np.nan, copy=True)
         is_bad = np.abs(values) > LARGEST_LENGTH

@@ -1,6 +1,5 @@
 """From cells in wide or long form to a table of models × tasks."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -11,6 +10,15 @@ from .._checks import brief
 from . import layout, numbers
 from .scores import check_size, listed
 
+REASONS = {
+    "rank": "a rank",
+    "index": "an index",
+    "average": "an average",
+    "spread": "a spread",
+    "size": "a size",
+    "detail": "a detail",
+}
+
 
 @dataclass
 class Reader:
@@ -18,8 +26,7 @@ class Reader:
 
     keep: set[str]
     drop: set[str]
-    missing: set[str]
-    pairs: str
+    pairs: str | None
     decimal: str | None
     notes: list[str] = field(default_factory=list)
 
@@ -51,21 +58,24 @@ class Reader:
             )
         check_size(*((len(tasks), len(cells)) if transpose else (len(cells), len(tasks))))
 
-        cells = self.models_only(cells, names, tasks)
+        cells = self.scored_rows(cells, names, tasks, are_tasks=transpose)
         raw = self.parse(cells.iloc[:, tasks])
         raw.index = self.named(cells.iloc[:, names].map(layout.text))
         return raw.T if transpose else raw
 
-    def models_only(self, cells: pd.DataFrame, names: int, scores: list[int]) -> pd.DataFrame:
-        """Without the rows that hold totals or units, or that the user drops."""
+    def scored_rows(
+        self, cells: pd.DataFrame, names: int, scores: list[int], are_tasks: bool = False
+    ) -> pd.DataFrame:
+        """Without the rows that hold totals, units or the like, or that the user drops."""
         labels = cells.iloc[:, names].map(layout.text)
-        summaries = {name for name in labels.unique() if layout.kind(name) == "average"}
+        kinds = REASONS.keys() - {"index"} if are_tasks else {"average", "spread"}
+        summaries = {name for name in labels.unique() if layout.kind(name) in kinds}
         unwanted = labels.isin((summaries - self.keep) | self.drop)
         for line in labels.index[labels == ""]:
             unwanted[line] = not any(map(numbers.looks_numeric, cells.loc[line].iloc[scores]))
         if unwanted.any():
             rows = listed((f"{line}: {name}" for line, name in labels[unwanted].items()), 30)
-            self.notes.append(f"Dropped lines that are not models: {rows}. Override with keep=.")
+            self.notes.append(f"Dropped lines that are not scores: {rows}. Override with keep=.")
         return cells[~unwanted]
 
     def reason_to_drop(self, header: str, column: pd.Series) -> str | None:
@@ -73,30 +83,35 @@ class Reader:
             return None
         if self.is_in(header, self.drop):
             return "as asked"
-        reasons = {"rank": "a rank or index", "average": "an average", "size": "a size"}
-        reason = (reasons | {"detail": "a detail"}).get(layout.kind(header) or "")
-        if not header and any(re.search(r"\d[.,]\d", layout.text(cell)) for cell in column):
+        kind = layout.kind(header) or ""
+        if kind in REASONS and (kind != "index" or layout.is_counter(column)):
+            return REASONS[kind]
+        if layout.is_text(column):
+            return "text"
+        if not header:
             raise ValueError("A column of scores has no header. Name it, or pass drop=''.")
-        return reason or ("text" if layout.is_text(column) else None)
+        return None
 
     def long(
         self, cells: pd.DataFrame, names: int, task: str | None, score: str | None, repeated: str
     ) -> pd.DataFrame:
         others = [j for j in range(cells.shape[1]) if j != names]
         texts = [j for j in others if layout.is_text(cells.iloc[:, j])]
-        tasks = [j for j in texts if j in layout.task_columns(cells)] or texts
-        values = [j for j in others if j not in texts and layout.kind(cells.columns[j]) != "rank"]
+        tasks = [j for j in others if j in layout.task_columns(cells)] or texts
+        values = [j for j in others if j not in texts + tasks]
+        values = [j for j in values if layout.kind(cells.columns[j]) in (None, "average")]
         tasks = tasks if task is None else [layout.find_column(cells, task, "task")]
         values = values if score is None else [layout.find_column(cells, score, "score")]
         if len(tasks) != 1 or len(values) != 1:
             raise ValueError(
                 "This table seems to have one row per model and task. Say which columns to use "
-                f"with model=, task= and score=, from {listed(cells.columns, 20)}."
+                f"with model=, task= and score=, from {listed(cells.columns, 20)}. "
+                "If it has one row per model, drop= the column that repeats them."
             )
         self.require_known(
             map(layout.text, pd.unique(cells.iloc[:, [names, *tasks]].values.ravel()))
         )
-        used = self.models_only(cells, names, values).iloc[:, [names, *tasks, *values]]
+        used = self.scored_rows(cells, names, values).iloc[:, [names, *tasks, *values]]
         self.notes.append(f"Read in long form, with model=, task= and score= {listed(used)}.")
         scores = self.parse(used.iloc[:, 2:]).iloc[:, 0]
         keys = [self.named(used.iloc[:, k].map(layout.text)) for k in (0, 1)]
@@ -117,7 +132,11 @@ class Reader:
         if unwanted := [name for name, reason in reasons.items() if reason]:
             self.notes.append(f"Dropped {listed(unwanted, 30)}: not tasks. Override with keep=.")
         raw = raw.drop(columns=unwanted)
-        return raw.add_suffix(" ↓") if layout.DOWN.search(used.columns[2]) else raw
+        # An arrow may stand on the score's header, or in a column that names each row's metric.
+        remarks = cells.iloc[:, [j for j in texts if j not in tasks]].loc[used.index]
+        is_lower = remarks.map(lambda cell: bool(layout.DOWN.search(layout.text(cell)))).any(axis=1)
+        lower = set(keys[1][is_lower.to_numpy() | bool(layout.DOWN.search(used.columns[2]))])
+        return raw.rename(columns=lambda name: name + " ↓" * (name in lower))
 
     def named(self, labels: pd.Series) -> pd.Index:
         if blank := labels.index[labels == ""].tolist():

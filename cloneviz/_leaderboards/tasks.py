@@ -137,7 +137,8 @@ def _own(given: Any, name: str, tasks: pd.Index, order: pd.Index) -> Floats:
 
 def positions(labels: Any, tasks: pd.Index, name: str) -> Any:
     """Where each task stands among the labels, which must be exactly the tasks."""
-    index = pd.Index(list(labels), tupleize_cols=False)
+    # As text, which is how a file keeps labels such as tuples.
+    index, tasks = (pd.Index([str(name) for name in names]) for names in (labels, tasks))
     problems = {
         "lack the tasks": tasks.difference(index, sort=False),
         "name tasks that the table lacks:": index.difference(tasks, sort=False),
