@@ -92,7 +92,7 @@ def test_each_guess_is_noted_and_can_be_overridden():
         ("model,task,a,b\nx,s,1,2\nx,t,3,4", "score=", {"score": "b"}, 2),
         ("model,task,a\nx,s,1\nx,s,3\nx,t,0", "several scores", {"repeated": "mean"}, 2),
         ("m,a\nx,12/30\ny,15/30", "pairs='ratio'", {"pairs": "ratio"}, 0.4),
-        ("m,kind,a,b\nx,s,1,2\nx,t,3,4", "drop=", {"drop": "kind"}, 1),
+        ("model,kind,a,b\nx,s,1,2\nx,t,3,4", "drop=", {"drop": "kind"}, 1),
         ("a,b\n1,2\n3,4", "model=", {"model": "a"}, 2),
     ],
 )

@@ -20,7 +20,7 @@ from .line import close_gaps
 TURN = 2 * np.pi
 TICKS = 2**61  # To a turn.
 OUT_OF_REACH = 1e101
-OVERLAPS_AT_ONCE = 12_000  # Keeps the working arrays in the processor's cache.
+OVERLAPS_AT_ONCE = 8_000  # Keeps the working arrays in the processor's cache.
 
 
 class Crossings(NamedTuple):

@@ -136,7 +136,7 @@ class LeaderboardExplorer(Frame):
         self._examples.index = example_names().index(self._example) if self._example else 0
         ranks = self._study.rankings["plain rank"].sort_values(kind="stable")
         options = tuple(
-            (f"{rank:g}. {name}".replace("nan. ", ""), name) for name, rank in ranks.items()
+            (f"{rank:g}. " * (rank > 0) + str(name), name) for name, rank in ranks.items()
         )
         if controls["model"].options != options:
             controls["model"].options = options
@@ -147,12 +147,9 @@ class LeaderboardExplorer(Frame):
         show(controls["gaps"], bool(table.isna().any(axis=None)))
 
     def _state(self) -> dict[str, Any]:
-        shown, rankings = self._shown, self._shown.rankings.dropna(subset="plain rank")
+        shown = self._shown
         shares = shown.sharing[self._task] / shown.sharing[self._task].sum()
         partners = [j for j in np.argsort(-shares).tolist() if j != self._task and shares[j] > 5e-4]
-        ranks = rankings[["plain rank", "weighted rank"]]
-        cut = np.sort(ranks.min(axis=1))[:MODELS_SHOWN][-1]
-        is_listed = (ranks.min(axis=1) <= cut) & (np.arange(len(ranks)) < 3 * MODELS_SHOWN)
         return {
             "colours": COLOURS,
             "tasks": [str(label) for label in shown.weights.labels],
@@ -162,41 +159,31 @@ class LeaderboardExplorer(Frame):
             "task": self._task,
             "private": shares[self._task],
             "partners": [(j, shares[j]) for j in partners[:PARTNERS_SHOWN]],
-            "models": [
-                {
-                    "name": str(name),
-                    "plain": plain,
-                    "weighted": weighted,
-                    "chosen": bool(name == self._model),
-                }
-                for name, plain, weighted in ranks[
-                    is_listed | (ranks.index == self._model)
-                ].itertuples()
-            ],
+            "models": self._listed_models(),
             "attack": self._attack(),
             "notes": [*self._study.notes, *self._notes],
         }
 
+    def _listed_models(self) -> list[dict[str, Any]]:
+        """The best of either ranking, and the one that is being boosted."""
+        ranks = self._shown.rankings[["plain rank", "weighted rank"]].dropna()
+        is_chosen = np.array([name == self._model for name in ranks.index])
+        is_listed = is_chosen | (ranks.rank(method="first").min(axis=1) <= MODELS_SHOWN)
+        models = ranks.set_axis(["plain", "weighted"], axis=1)
+        return models.assign(name=ranks.index.map(str), chosen=is_chosen)[is_listed].to_dict(
+            "records"
+        )
+
     def _attack(self) -> dict[str, Any] | None:
-        """How the chosen model and its best task fare, before and after the copies."""
+        """For each ranking: the model's rank and its best task's weight, before and after."""
         before, after = (study.rankings.loc[self._model] for study in (self._study, self._shown))
         if np.isnan(before["plain rank"]):
             return None
         task, n = self._study.best_task(self._model), len(self._study.weights)
         family = self._shown.weights[task] + self._shown.weights.values[n:].sum()
-        return {
-            "model": str(self._model),
-            "task": str(task),
-            "plain": [
-                before["plain rank"],
-                after["plain rank"],
-                1 / n,
-                (1 + self._copies) / (n + self._copies),
-            ],
-            "weighted": [
-                before["weighted rank"],
-                after["weighted rank"],
-                self._study.weights[task],
-                family,
-            ],
+        weights = {
+            "plain": (1 / n, (1 + self._copies) / (n + self._copies)),
+            "weighted": (self._study.weights[task], family),
         }
+        cards = {k: (before[f"{k} rank"], after[f"{k} rank"], *pair) for k, pair in weights.items()}
+        return {"model": str(self._model), "task": str(task), **cards}

@@ -13,26 +13,55 @@ class AxiomPanel {
     const note =
       "Measured on this scene, by cloning or nudging the selected point. The dashed ring is where " +
       "“far” begins. Points that break an axiom are circled. * gᵣ does not promise 5 or 8.";
-    this.node = html("div", { class: "cv-axioms" }, html("table", {}, html("thead", {}, this.head), this.body), html("p", { class: "cv-hint" }, note));
+    this.node = html(
+      "div",
+      { class: "cv-axioms" },
+      html("table", {}, html("thead", {}, this.head), this.body),
+      html("p", { class: "cv-hint" }, note),
+    );
   }
 
   draw({ axioms, panes, quickest }) {
     set(this.node, { hidden: axioms ? false : "", "data-stale": String(quickest != null) });
     if (!axioms) return;
     const titles = ["Axiom", ...panes.map((pane) => pane.title)];
-    join(this.head, titles, byPlace, () => html("th"), (node, text) => set(node, { text }));
+    join(
+      this.head,
+      titles,
+      byPlace,
+      () => html("th"),
+      (node, text) => set(node, { text }),
+    );
     const createCell = () => html("td", {}, html("b"), html("span"));
-    join(this.body, axioms, (axiom) => axiom.key, () => html("tr"), (row, axiom) => {
-      set(row, { "data-axiom": axiom.key, class: NOT_PROMISED.has(axiom.number) ? "cv-optional" : "" });
-      join(row, [axiom, ...axiom.readings], byPlace, createCell, (cell, reading, column) => {
-        const [mark, sentence] = cell.children;
-        const title = `${axiom.number} ${axiom.name}${NOT_PROMISED.has(axiom.number) ? "*" : ""}`;
-        const gap = reading.gap === null ? "" : ` ${reading.gap?.toFixed(3)}`;
-        set(mark, { text: column ? MARKS[reading.status] + (reading.status === "broken" ? `, gap${gap}` : "") : title });
-        set(sentence, { text: column ? reading.text : axiom.meaning });
-        if (column) set(cell, { "data-status": reading.status, "data-gap": reading.gap ?? false, class: reading.stale ? "cv-stale" : "" });
-      });
-    });
+    join(
+      this.body,
+      axioms,
+      (axiom) => axiom.key,
+      () => html("tr"),
+      (row, axiom) => {
+        set(row, {
+          "data-axiom": axiom.key,
+          class: NOT_PROMISED.has(axiom.number) ? "cv-optional" : "",
+        });
+        join(row, [axiom, ...axiom.readings], byPlace, createCell, (cell, reading, column) => {
+          const [mark, sentence] = cell.children;
+          const title = `${axiom.number} ${axiom.name}${NOT_PROMISED.has(axiom.number) ? "*" : ""}`;
+          const gap = reading.gap === null ? "" : ` ${reading.gap?.toFixed(3)}`;
+          set(mark, {
+            text: column
+              ? MARKS[reading.status] + (reading.status === "broken" ? `, gap${gap}` : "")
+              : title,
+          });
+          set(sentence, { text: column ? reading.text : axiom.meaning });
+          if (column)
+            set(cell, {
+              "data-status": reading.status,
+              "data-gap": reading.gap ?? false,
+              class: reading.stale ? "cv-stale" : "",
+            });
+        });
+      },
+    );
   }
 
   // The numbers of the broken axioms, by the ids of the points that break them.

@@ -28,7 +28,9 @@ function set(node, attributes) {
 // Keeps one child per item, reusing children by key so that focus survives a redraw.
 function join(parent, items, key, create, update) {
   const old = parent.byKey ?? new Map();
-  parent.byKey = new Map(items.map((item, i) => [key(item, i), old.get(key(item, i)) ?? create(item)]));
+  parent.byKey = new Map(
+    items.map((item, i) => [key(item, i), old.get(key(item, i)) ?? create(item)]),
+  );
   for (const [name, child] of old) if (!parent.byKey.has(name)) child.remove();
   let place = parent.firstChild;
   items.forEach((item, i) => {

@@ -24,7 +24,10 @@ class Link {
     model.on("change:state", receive);
     model.on("msg:custom", save);
     const timer = setInterval(() => this.watchKernel(), 500);
-    model.widget_manager?.get_model(this.state.model)?.then((own) => (this.ownModel = own), () => {});
+    model.widget_manager?.get_model(this.state.model)?.then(
+      (own) => (this.ownModel = own),
+      () => {},
+    );
     this.close = () => {
       clearInterval(timer);
       model.off("change:state", receive);
@@ -81,7 +84,9 @@ class Link {
   upload(command, blob) {
     if (blob.size > MAX_UPLOAD_BYTES) {
       const size = (blob.size / 1e6).toFixed(1);
-      this.complain(`That is ${size} MB, and the page takes up to 8 MB. Open the file from Python.`);
+      this.complain(
+        `That is ${size} MB, and the page takes up to 8 MB. Open the file from Python.`,
+      );
     } else blob.arrayBuffer().then((buffer) => this.send(command, buffer));
   }
 
@@ -91,7 +96,12 @@ class Link {
       if (input.files[0]) this.upload(command(input.files[0]), input.files[0]);
       input.value = "";
     });
-    return html("span", {}, button(text, title, () => input.click()), input);
+    return html(
+      "span",
+      {},
+      button(text, title, () => input.click()),
+      input,
+    );
   }
 
   // Only looks, and sends nothing: a heartbeat would keep an idle Binder session from ending.
@@ -108,7 +118,11 @@ class Link {
     this.busyTicks = kernel?.status === "busy" && this.isIdle ? (this.busyTicks ?? 0) + 1 : 0;
     const isBusy = isSlow || this.busyTicks > 6;
     const busy = "The kernel is busy, so this may lag. It will catch up.";
-    const text = this.isGone ? `The kernel is gone or out of reach. ${this.whenGone}` : isBusy ? busy : "";
+    const text = this.isGone
+      ? `The kernel is gone or out of reach. ${this.whenGone}`
+      : isBusy
+        ? busy
+        : "";
     set(this.status, { text });
     set(this.root, { "data-kernel": this.isGone ? "gone" : isBusy ? "busy" : "live" });
   }
@@ -116,7 +130,10 @@ class Link {
 
 // The attribute keeps JupyterLab from taking our keys for its own shortcuts.
 function widgetRoot(el) {
-  const root = html("div", { class: "cv-root mathjax_ignore", "data-lm-suppress-shortcuts": "true" });
+  const root = html("div", {
+    class: "cv-root mathjax_ignore",
+    "data-lm-suppress-shortcuts": "true",
+  });
   el.append(root);
   return root;
 }

@@ -51,7 +51,12 @@ function picture(view, scene, pane) {
   const shapes = PICTURES[pane.picture](view, scene, pane);
   if (scene.box) {
     const [[left, bottom = 0], [right, top = 0]] = scene.box;
-    const corners = [[left, bottom], [right, bottom], [right, top], [left, top]];
+    const corners = [
+      [left, bottom],
+      [right, bottom],
+      [right, top],
+      [left, top],
+    ];
     shapes.push({ d: outline(view, corners), class: "cv-box" });
   }
   if (scene.axioms) {
@@ -62,7 +67,12 @@ function picture(view, scene, pane) {
     const [x, y = 0] = scene.points[i].at;
     const dots = offsets.map(([u, v]) => `M${view.toPixels([x + scene.r * u, y + scene.r * v])}h0`);
     const size = offsets.length > 100 ? 2 : 5;
-    shapes.push({ d: dots.join(""), class: "cv-darts", stroke: scene.points[i].colour, "stroke-width": size });
+    shapes.push({
+      d: dots.join(""),
+      class: "cv-darts",
+      stroke: scene.points[i].colour,
+      "stroke-width": size,
+    });
   });
   return shapes;
 }

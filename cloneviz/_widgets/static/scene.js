@@ -4,8 +4,20 @@ function barRows(scene, pane) {
   const n = scene.points.length;
   const families = new Map();
   scene.points.forEach((p, i) => {
-    const [value, estimate, selected] = [pane.weights[i], pane.estimates?.[i], p.id === scene.selected];
-    const row = { key: p.id, label: p.label, colour: p.colour, value, uniform: 1 / n, estimate, selected };
+    const [value, estimate, selected] = [
+      pane.weights[i],
+      pane.estimates?.[i],
+      p.id === scene.selected,
+    ];
+    const row = {
+      key: p.id,
+      label: p.label,
+      colour: p.colour,
+      value,
+      uniform: 1 / n,
+      estimate,
+      selected,
+    };
     families.set(p.family, [...(families.get(p.family) ?? []), row]);
   });
   return [...families].flatMap(([family, members]) => {
@@ -13,8 +25,18 @@ function barRows(scene, pane) {
     const change = pane.before ? `was ${pane.before[family].toFixed(3)}` : "";
     if (members.length === 1) return [{ ...members[0], change }];
     const { label, colour, key } = members[0];
-    const total = { key: -1 - key, label: `${label} family`, colour, value, change, uniform: members.length / n };
-    return [{ ...total, kind: "cv-total" }, ...members.map((row) => ({ ...row, kind: "cv-member" }))];
+    const total = {
+      key: -1 - key,
+      label: `${label} family`,
+      colour,
+      value,
+      change,
+      uniform: members.length / n,
+    };
+    return [
+      { ...total, kind: "cv-total" },
+      ...members.map((row) => ({ ...row, kind: "cv-member" })),
+    ];
   });
 }
 
@@ -25,7 +47,9 @@ class PaneView {
     this.title = html("div", { class: "cv-title" });
     this.problem = html("div", { class: "cv-error" });
     this.key = html("div", { class: "cv-hint" });
-    const swatches = [1, 2, 3, 4].map((depth) => html("span", { style: `--depth:${1 - 0.87 ** depth}` }, `${depth}`));
+    const swatches = [1, 2, 3, 4].map((depth) =>
+      html("span", { style: `--depth:${1 - 0.87 ** depth}` }, `${depth}`),
+    );
     this.depths = html("span", { class: "cv-depths" }, "depth ", ...swatches, " …");
     const heading = html("div", { class: "cv-heading" }, this.title, this.depths);
     const side = html("div", { class: "cv-side" }, this.problem, this.bars.node, this.key);
@@ -48,10 +72,23 @@ class PaneView {
 }
 
 function keepsakes(link, sceneText) {
-  const box = html("textarea", { rows: 4, "aria-label": "The scene as text", placeholder: "Paste a scene here" });
+  const box = html("textarea", {
+    rows: 4,
+    "aria-label": "The scene as text",
+    placeholder: "Paste a scene here",
+  });
   const note = html("span", { role: "status" });
-  const open = button("Open this scene", "Show the scene in the box", () => link.upload({ do: "open" }, new Blob([box.value])));
-  const drawer = html("div", { class: "cv-drawer", hidden: "" }, box, open, button("Close", "Hide the box", () => (drawer.hidden = true)), note);
+  const open = button("Open this scene", "Show the scene in the box", () =>
+    link.upload({ do: "open" }, new Blob([box.value])),
+  );
+  const drawer = html(
+    "div",
+    { class: "cv-drawer", hidden: "" },
+    box,
+    open,
+    button("Close", "Hide the box", () => (drawer.hidden = true)),
+    note,
+  );
   const showDrawer = (text) => {
     drawer.hidden = false;
     box.value = text;
@@ -62,7 +99,10 @@ function keepsakes(link, sceneText) {
   // The box also serves where the page may not use the clipboard.
   const copy = () => {
     showDrawer(sceneText());
-    navigator.clipboard?.writeText(box.value).then(() => (note.textContent = "Copied."), () => {});
+    navigator.clipboard?.writeText(box.value).then(
+      () => (note.textContent = "Copied."),
+      () => {},
+    );
   };
   const hint = "Drag a point, or Tab to it and use the arrow keys. Double-click adds one.";
   const buttons = [
@@ -70,14 +110,22 @@ function keepsakes(link, sceneText) {
     button("Paste", "Paste a scene that was copied", () => showDrawer("")),
     button("Download", "Save the scene as a file", () => download("scene.json", sceneText())),
     link.fileButton("Open", "Open a scene file", ".json", () => ({ do: "open" })),
-    ...["svg", "png"].map((kind) => button(kind.toUpperCase(), "Save a picture for slides", () => link.send({ do: "export", kind }))),
+    ...["svg", "png"].map((kind) =>
+      button(kind.toUpperCase(), "Save a picture for slides", () =>
+        link.send({ do: "export", kind }),
+      ),
+    ),
   ];
-  return [html("div", { class: "cv-footer" }, html("span", { class: "cv-hint" }, hint), ...buttons), drawer];
+  return [
+    html("div", { class: "cv-footer" }, html("span", { class: "cv-hint" }, hint), ...buttons),
+    drawer,
+  ];
 }
 
 function render({ model, el }) {
   const root = widgetRoot(el);
-  const advice = "The weights are frozen, but Copy and Download still save the scene. Run the cell again, then Paste.";
+  const advice =
+    "The weights are frozen, but Copy and Download still save the scene. Run the cell again, then Paste.";
   const link = new Link(model, root, onState, advice);
   const panes = html("div", { class: "cv-panes" });
   const panel = new AxiomPanel(link);
@@ -92,7 +140,9 @@ function render({ model, el }) {
       if (!scene.points.some((p) => p.id === id)) continue;
       scene.selected = id;
       if (name !== "move") continue;
-      scene.points = scene.points.map((p) => (p.id === id ? { ...p, at: [...to, ...p.at.slice(2)] } : p));
+      scene.points = scene.points.map((p) =>
+        p.id === id ? { ...p, at: [...to, ...p.at.slice(2)] } : p,
+      );
     }
     return scene;
   }
@@ -100,7 +150,9 @@ function render({ model, el }) {
   function withinBounds(at) {
     const { view, box, points } = link.state.scene;
     const inside = (x, k, corners) => (corners ? clamp(x, corners[0][k], corners[1][k]) : x);
-    return at.slice(0, Math.min(2, points[0].at.length)).map((x, k) => inside(inside(x, k, view), k, box));
+    return at
+      .slice(0, Math.min(2, points[0].at.length))
+      .map((x, k) => inside(inside(x, k, view), k, box));
   }
 
   function send(command) {
@@ -122,11 +174,20 @@ function render({ model, el }) {
   function draw() {
     const { state } = link;
     const scene = currentScene();
-    scene.points = scene.points.map((p) => ({ ...p, colour: state.colours[p.family % state.colours.length] }));
+    scene.points = scene.points.map((p) => ({
+      ...p,
+      colour: state.colours[p.family % state.colours.length],
+    }));
     set(panes, { "data-count": state.panes.length });
-    join(panes, state.panes, byPlace, () => new PaneView(actions).node, (node, pane, side) => {
-      node.view.draw(scene, pane, panel.offences(side));
-    });
+    join(
+      panes,
+      state.panes,
+      byPlace,
+      () => new PaneView(actions).node,
+      (node, pane, side) => {
+        node.view.draw(scene, pane, panel.offences(side));
+      },
+    );
   }
 
   function onState(answered) {

@@ -27,10 +27,28 @@ class Stage {
     const maskName = uniqueName();
     this.maskShapes = svg("g", { fill: "black", "fill-rule": "evenodd" });
     const all = { width: "100%", height: "100%" };
-    const mask = svg("mask", { id: maskName }, svg("rect", { ...all, fill: "white" }), this.maskShapes);
-    this.cell = svg("rect", { ...all, class: "cv-cell", mask: `url(#${maskName})`, display: "none" });
+    const mask = svg(
+      "mask",
+      { id: maskName },
+      svg("rect", { ...all, fill: "white" }),
+      this.maskShapes,
+    );
+    this.cell = svg("rect", {
+      ...all,
+      class: "cv-cell",
+      mask: `url(#${maskName})`,
+      display: "none",
+    });
     [this.shapes, this.handles, this.labels] = [svg("g"), svg("g"), svg("g")];
-    this.svg = svg("svg", { role: "group", "aria-label": "Points" }, mask, this.shapes, this.cell, this.handles, this.labels);
+    this.svg = svg(
+      "svg",
+      { role: "group", "aria-label": "Points" },
+      mask,
+      this.shapes,
+      this.cell,
+      this.handles,
+      this.labels,
+    );
     this.tip = html("div", { class: "cv-tip" });
     this.node = html("div", { class: "cv-stage" }, this.svg, this.tip);
 
@@ -57,15 +75,42 @@ class Stage {
   draw(scene, pane, offences) {
     Object.assign(this, { scene, pane, offences, view: new View(scene.view, ...this.size) });
     const shapes = picture(this.view, scene, pane);
-    join(this.shapes, shapes, (shape, i) => shape.class + i, () => svg("path"), set);
-    join(this.handles, scene.points, (p) => p.id, (p) => this.createHandle(p.id), (node, p) => {
-      const isOptional = offences.get(p.id)?.every((number) => NOT_PROMISED.has(number));
-      const offence = offences.has(p.id) ? ` cv-offending${isOptional ? " cv-optional" : ""}` : "";
-      const marks = (p.id === scene.selected ? " cv-selected" : "") + offence;
-      set(node, { class: `cv-handle${marks}`, transform: `translate(${this.view.toPixels(p.at)})`, fill: p.colour });
-      set(node, { "data-label": p.label, "aria-label": `${p.label} at ${p.at.slice(0, 2).join(", ")}` });
-    });
-    join(this.labels, [...this.nameTags(), ...rulerTags(this.view, scene)], byPlace, () => svg("text"), set);
+    join(
+      this.shapes,
+      shapes,
+      (shape, i) => shape.class + i,
+      () => svg("path"),
+      set,
+    );
+    join(
+      this.handles,
+      scene.points,
+      (p) => p.id,
+      (p) => this.createHandle(p.id),
+      (node, p) => {
+        const isOptional = offences.get(p.id)?.every((number) => NOT_PROMISED.has(number));
+        const offence = offences.has(p.id)
+          ? ` cv-offending${isOptional ? " cv-optional" : ""}`
+          : "";
+        const marks = (p.id === scene.selected ? " cv-selected" : "") + offence;
+        set(node, {
+          class: `cv-handle${marks}`,
+          transform: `translate(${this.view.toPixels(p.at)})`,
+          fill: p.colour,
+        });
+        set(node, {
+          "data-label": p.label,
+          "aria-label": `${p.label} at ${p.at.slice(0, 2).join(", ")}`,
+        });
+      },
+    );
+    join(
+      this.labels,
+      [...this.nameTags(), ...rulerTags(this.view, scene)],
+      byPlace,
+      () => svg("text"),
+      set,
+    );
   }
 
   // Points too close for a label each share one.
@@ -74,25 +119,44 @@ class Stage {
     const heaps = [];
     for (const p of scene.points) {
       const at = view.toPixels(p.at);
-      const reach = (heap) => (heap.members[0].family === p.family ? Math.max(24, 0.6 * scene.r * view.scale) : 16);
+      const reach = (heap) =>
+        heap.members[0].family === p.family ? Math.max(24, 0.6 * scene.r * view.scale) : 16;
       const heap = heaps.find((other) => distance(other.at, at) < reach(other));
       if (heap) heap.members.push(p);
       else heaps.push({ at, members: [p] });
     }
     return heaps.map(({ at, members }) => {
       const names = members.slice(0, members.length === 2 ? 2 : 1).map((p) => p.label);
-      const broken = [...new Set(members.flatMap((p) => offences.get(p.id) ?? []))].filter((n) => !NOT_PROMISED.has(n)).sort();
-      const text = names.map((name) => shorten(name, 18)).join(", ") + (members.length > 2 ? ` +${members.length - 1}` : "");
+      const broken = [...new Set(members.flatMap((p) => offences.get(p.id) ?? []))]
+        .filter((n) => !NOT_PROMISED.has(n))
+        .sort();
+      const text =
+        names.map((name) => shorten(name, 18)).join(", ") +
+        (members.length > 2 ? ` +${members.length - 1}` : "");
       const top = Math.min(...members.map((p) => view.toPixels(p.at)[1]));
       const anchor = at[0] < 90 ? "start" : at[0] > view.width - 90 ? "end" : "middle";
       const y = top > 34 ? top - (broken.length ? 21 : 16) : at[1] + 30;
-      return { class: "cv-name-tag", x: at[0], y, "text-anchor": anchor, text: text + (broken.length ? ` · ✗ axiom ${broken.join(", ")}` : "") };
+      return {
+        class: "cv-name-tag",
+        x: at[0],
+        y,
+        "text-anchor": anchor,
+        text: text + (broken.length ? ` · ✗ axiom ${broken.join(", ")}` : ""),
+      };
     });
   }
 
   createHandle(id) {
-    const rings = [["cv-alarm", 16], ["cv-halo", 11.5], ["cv-core", 7.5]];
-    const node = svg("g", { tabindex: 0, role: "button" }, ...rings.map(([name, r]) => svg("circle", { class: name, r })));
+    const rings = [
+      ["cv-alarm", 16],
+      ["cv-halo", 11.5],
+      ["cv-core", 7.5],
+    ];
+    const node = svg(
+      "g",
+      { tabindex: 0, role: "button" },
+      ...rings.map(([name, r]) => svg("circle", { class: name, r })),
+    );
     node.addEventListener("focus", () => this.drag || this.actions.select(id));
     node.addEventListener("keydown", (event) => this.key(event, id));
     return node;
@@ -148,8 +212,14 @@ class Stage {
     if (!drag.hasMoved) return;
     const to = this.view.fromPixels([x + drag.grab[0], y + drag.grab[1]]);
     // Round to under a pixel, for readable coordinates; with Shift, to a coarse grid.
-    const step = event.shiftKey ? this.scene.r / 4 : 10 ** Math.floor(Math.log10(1.5 / this.view.scale));
-    this.actions.move(drag.id, to.map((x) => +(Math.round(x / step) * step).toPrecision(15)), drag.gesture);
+    const step = event.shiftKey
+      ? this.scene.r / 4
+      : 10 ** Math.floor(Math.log10(1.5 / this.view.scale));
+    this.actions.move(
+      drag.id,
+      to.map((x) => +(Math.round(x / step) * step).toPrecision(15)),
+      drag.gesture,
+    );
   }
 
   release(event) {
@@ -164,11 +234,19 @@ class Stage {
 
   hover(pixels) {
     const { scene, view } = this;
-    const cell = pixels && this.pane.picture === "discs" && cellAt(view, scene, view.fromPixels(pixels));
+    const cell =
+      pixels && this.pane.picture === "discs" && cellAt(view, scene, view.fromPixels(pixels));
     const isShown = Boolean(cell?.members?.length);
     set(this.cell, { display: isShown ? "inline" : "none" });
     set(this.tip, { text: isShown ? describeCell(cell.members) : "" });
-    if (isShown) join(this.maskShapes, cell.mask, byPlace, () => svg("path"), (node, d) => set(node, { d }));
+    if (isShown)
+      join(
+        this.maskShapes,
+        cell.mask,
+        byPlace,
+        () => svg("path"),
+        (node, d) => set(node, { d }),
+      );
   }
 
   key(event, id) {
@@ -179,8 +257,10 @@ class Stage {
       const [x, y = 0] = scene.points.find((p) => p.id === id).at;
       const to = [x, y].map((value, k) => +(value + step * ARROWS[event.key][k]).toPrecision(14));
       actions.move(id, to, `keys ${id}`);
-    } else if (event.key === "Delete" || event.key === "Backspace") actions.edit({ do: "delete" }, this);
-    else if (event.key.toLowerCase() === "c" && !isCommand) actions.edit({ do: "clone", near: +event.shiftKey }, this);
+    } else if (event.key === "Delete" || event.key === "Backspace")
+      actions.edit({ do: "delete" }, this);
+    else if (event.key.toLowerCase() === "c" && !isCommand)
+      actions.edit({ do: "clone", near: +event.shiftKey }, this);
     else if (event.key === "z" && isCommand) actions.edit({ do: "undo" }, this);
     else return;
     event.preventDefault();
