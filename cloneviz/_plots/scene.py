@@ -26,7 +26,7 @@ def plot_scene(scene: Scene, managed: bool = True) -> Figure:
         axes = [figure.subplots(1, 2, width_ratios=[3, 2])]
     else:
         figure = new_figure(9, 5.2, managed)
-        axes = list(figure.subplots(2, 2, height_ratios=[2, 1]).T)
+        axes = list(figure.subplots(2, 2, height_ratios=[2, 1], gridspec_kw={"wspace": 0.08}).T)
     for shown, (stage, bars) in zip(panes, axes, strict=True):
         draw_stage(stage, scene, shown)
         _draw_bars(bars, scene, shown)

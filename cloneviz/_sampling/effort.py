@@ -51,4 +51,4 @@ def estimate(estimator: Estimator, tol: float | None, samples: int | None) -> Es
                 stacklevel=4,
             )
             return Estimate(values, error, size, False)
-        size = min(cap, size * 2 ** min(4, math.ceil(math.log2(excess) / 0.55 + 0.1)))
+        size = min(cap, size * 2 ** min(5, math.ceil(math.log2(excess) / 0.55 + 0.1)))

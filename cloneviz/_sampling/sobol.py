@@ -24,8 +24,9 @@ SINGLE_PRECISION = 2e-7
 @np.errstate()  # Puts the buffer size back on the way out.
 def _shares(island: Island, offsets: Floats, slack: Floats) -> Floats:
     """1/depth at +u plus 1/depth at −u, for each site's ball (a row) and each u (a column)."""
-    np.setbufsize(256)  # Else NumPy copies each broadcast row to its buffer, at half the speed.
     kind = np.min_scalar_type(len(island.site_of_row))
+    if kind == np.uint8:  # Nothing needs casting, and NumPy's buffer would halve the speed.
+        np.setbufsize(256)
     ahead = np.empty((len(island.sites), len(slack)), kind)
     behind = np.zeros((len(island.site_of_row), len(slack)), kind)
     for i, rows, inside in island.memberships(offsets, slack):
@@ -75,7 +76,7 @@ def sobol(
     crowded, alone = find_islands(sites, counts, r, distances, overlap)
     span = max((island.span for island in crowded), default=1)
     rows = max((len(island.site_of_row) for island in crowded), default=1)
-    block = int(np.clip(2 ** (18 - (rows - 1).bit_length()), 512, 4096))
+    block = int(np.clip(2 ** (18 - (rows - 1).bit_length()), 256, 4096))
 
     def run(samples: int, progress: Progress) -> tuple[Floats, Floats]:
         mirrored = (samples + 1) // 2
