@@ -21,3 +21,16 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     yield
     plt.close("all")
+
+
+@pytest.fixture(autouse=True)
+def cv_in_every_example(doctest_namespace):
+    import cloneviz
+
+    doctest_namespace["cv"] = cloneviz
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.suffix == ".ipynb" or item.path.parent.name == "browser":
+            item.add_marker(pytest.mark.slow)

@@ -4,12 +4,10 @@ A step runs from the pointer event until the page holds the new weights and has 
 """
 
 import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
 from common import show
-from playwright.sync_api import sync_playwright
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "browser"))
 import lab as browser
@@ -57,26 +55,22 @@ MEASURE = """async (root, [x, y, isEmpty]) => {
 }"""
 
 if __name__ == "__main__":
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-        chromium = playwright.chromium.launch(
-            executable_path=browser.find_chromium(), args=browser.CHROMIUM_FLAGS
-        )
-        with browser.running_lab(chromium, Path(folder)) as lab:
-            cells = [f"cv.Explorer({POINTS}, axioms={axioms})" for axioms in (False, True)]
-            page = lab.open(EMPTY, *cells, height=2200)
-            times = {"empty widget": [], "drag": [], "drag, axioms on": []}
-            for _ in range(5):  # In turns, so that a busy spell slows all three.
-                for k, name in enumerate(["drag", "drag, axioms on"]):
-                    frame = browser.widget(page, k)
-                    browser.settle(frame)
-                    root, at = frame.locator(".cv-root"), browser.centre(frame, "A")
-                    times["empty widget"] += root.evaluate(MEASURE, [*at, True])
-                    page.mouse.move(*at)
-                    page.mouse.down()
-                    times[name] += root.evaluate(MEASURE, [*at, False])
-                    page.mouse.move(*at)
-                    page.mouse.up()
-                    browser.settle(frame)
+    with browser.scratch_lab() as lab:
+        cells = [f"cv.Explorer({POINTS}, axioms={axioms})" for axioms in (False, True)]
+        page = lab.open(EMPTY, *cells, height=2200)
+        times = {"empty widget": [], "drag": [], "drag, axioms on": []}
+        for _ in range(5):  # In turns, so that a busy spell slows all three.
+            for k, name in enumerate(["drag", "drag, axioms on"]):
+                frame = browser.widget(page, k)
+                browser.settle(frame)
+                root, at = frame.locator(".cv-root"), browser.centre(frame, "A")
+                times["empty widget"] += root.evaluate(MEASURE, [*at, True])
+                page.mouse.move(*at)
+                page.mouse.down()
+                times[name] += root.evaluate(MEASURE, [*at, False])
+                page.mouse.move(*at)
+                page.mouse.up()
+                browser.settle(frame)
     base = times["empty widget"]
     show(
         {

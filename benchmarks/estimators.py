@@ -1,7 +1,7 @@
 """The fast estimator against Algorithms 1 and 3: efficiency = 1/(mean squared error × time).
 
 All three are unbiased or nearly so, but the error is still taken against a long run.
-The baselines are written out here, lean and without error bars; ours is timed as users call it.
+The baselines compute no error bars; ours is timed as users call it.
 """
 
 import sys
@@ -11,29 +11,22 @@ from common import one_thread, show, timed
 from scipy.stats import gmean
 
 import cloneviz as cv
+from cloneviz._voting.sampling.algorithms import depth
+from cloneviz.definition import uniform_in_ball
 
 SAMPLES, RADII, RUNS = 4096, 64, 12
 
 
-def inverse_depths(points, radii, rng):
-    """1/depth for one voter per radius in each ball."""
-    squares = (points**2).sum(axis=1)
-    for x in points:
-        u = rng.standard_normal((len(radii), points.shape[1]))
-        length = radii * rng.random(len(radii)) ** (1 / points.shape[1])
-        z = x + u * (length / np.sqrt(np.vecdot(u, u)))[:, None]
-        inside = z @ (-2 * points.T) + squares <= (radii**2 - np.vecdot(z, z))[:, None]
-        yield 1 / np.maximum(np.count_nonzero(inside, axis=1), 1)
-
-
 def algorithm_1(points, r, rng):
-    votes = np.array([v.mean() for v in inverse_depths(points, np.full(SAMPLES, r), rng)])
-    return votes / votes.sum()
+    return cv.definition.algorithm_1(points, r, SAMPLES, rng)
 
 
 def algorithm_3(points, alpha, rng):
+    """`definition.algorithm_3` with all the radii at once: its loop would flatter the ratio."""
     radii = np.repeat(rng.uniform(0, alpha, RADII), SAMPLES // RADII)
-    votes = np.array([v.reshape(RADII, -1).mean(1) for v in inverse_depths(points, radii, rng)])
+    draws = ((x, uniform_in_ball(SAMPLES, len(x), rng)) for x in points)
+    shares = np.array([1 / depth(points, x, offsets, radii) for x, offsets in draws])
+    votes = shares.reshape(len(points), RADII, -1).mean(axis=2)
     return (votes / votes.sum(axis=0)).mean(axis=1)
 
 

@@ -3,19 +3,9 @@
 import resource
 
 import numpy as np
-import shapely
 from common import one_thread, show, timed
 
 import cloneviz as cv
-
-
-def by_polygons(points, r):
-    discs = shapely.buffer(shapely.points(points), r, quad_segs=64)
-    cuts = shapely.get_parts(shapely.union_all(shapely.boundary(discs)))
-    faces = shapely.get_parts(shapely.polygonize(cuts))
-    disc, face = shapely.STRtree(shapely.point_on_surface(faces)).query(discs, "contains")
-    votes = np.bincount(disc, shapely.area(faces)[face] / np.bincount(face)[face])
-    return votes / votes.sum()
 
 
 def seconds_by_arcs(points, repeats):
@@ -26,7 +16,7 @@ def against_polygons(n):
     points = np.random.default_rng(n).uniform(0, 4, (n, 2))
     slow, fast = [], []
     for _ in range(5):  # In turns, so that a busy spell slows both.
-        weights, seconds = timed(by_polygons, points, 1)
+        weights, seconds = timed(cv.definition.g_r, points, 1)
         slow.append(seconds)
         fast += seconds_by_arcs(points, 20)
     return {

@@ -6,12 +6,10 @@ numbers of the lessons (by default all).
 
 import os
 import sys
-import tempfile
 import time
 from pathlib import Path
 
 from common import show
-from playwright.sync_api import sync_playwright
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "browser"))
 import lab as browser
@@ -39,13 +37,12 @@ def measure(lab, lesson):
     return row
 
 
+def keep_to_one_core():
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # The server inherits this.
+
+
 if __name__ == "__main__":
     python, *numbers = sys.argv[1:] or [sys.executable]
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-        chromium = playwright.chromium.launch(
-            executable_path=browser.find_chromium(), args=browser.CHROMIUM_FLAGS
-        )
-        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # The server inherits this.
-        with browser.running_lab(chromium, Path(folder), python) as lab:
-            lessons = sorted(lab.folder.glob("*.ipynb"))
-            show([measure(lab, x) for x in lessons if not numbers or x.name[1] in numbers])
+    with browser.scratch_lab(python, before_serving=keep_to_one_core) as lab:
+        lessons = sorted(lab.folder.glob("*.ipynb"))
+        show([measure(lab, x) for x in lessons if not numbers or x.name[1] in numbers])

@@ -1,5 +1,7 @@
 """Clone-robust weights: compute them, drag them, and watch the axioms break.
 
+`cloneviz.definition` holds the paper as plain functions. Examples in `help()` assume this import:
+
 >>> import cloneviz as cv
 >>> cv.g_r({"A": (0, 0), "B": (3, 0), "clone of B": (3, 0)}, r=1)
 Weights(A: 0.5000, B: 0.2500, clone of B: 0.2500; exact)
@@ -8,37 +10,38 @@ Weights(A: 0.5000, B: 0.2500, clone of B: 0.2500; exact)
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from ._axioms.check import axiom_table, check_axioms
-from ._course.checker import check_exercise
-from ._exact.cells import cells
+from . import definition
+from ._axioms.search import axiom_table, check_axioms
+from ._core.weights import Weights
+from ._course.feedback import check_exercise
+from ._leaderboards.aggregates import leaderboard
 from ._leaderboards.datasets import load_example
-from ._leaderboards.ranking import leaderboard
-from ._leaderboards.reading import read_scores
+from ._leaderboards.reading.read import read_scores
 from ._leaderboards.scores import Scores
 from ._leaderboards.stability import diversity, sensitivity
 from ._leaderboards.tasks import task_weights
 from ._rules.graph import class_uniform
 from ._rules.nearest import voronoi
 from ._rules.simple import cluster_average, inverse_density, uniform
-from ._sampling.bounds import sample_size
-from ._scene import Scene
-from ._sharing import sharing
-from ._validation import validate
-from ._voting import f_nu, g_r, single_weight
-from ._weights import Weights
+from ._scene.model import Scene
+from ._voting.exact.cells import cells
+from ._voting.local_voting import f_nu, g_r, single_weight
+from ._voting.sampling.bounds import sample_size
+from ._voting.sharing import sharing
+from ._voting.validation import validate
 
 __version__ = "0.1.0"
 
 # These load sympy or the widget stack, so they wait until they are used.
 _LAZY = {
-    "symbolic_g_r": "._exact.symbolic",
+    "symbolic_g_r": "._voting.exact.symbolic",
     "Explorer": "._widgets.explorer",
     "Darts": "._widgets.darts",
     "LeaderboardExplorer": "._widgets.leaderboard",
 }
 
 if _TYPE_CHECKING:
-    from ._exact.symbolic import symbolic_g_r
+    from ._voting.exact.symbolic import symbolic_g_r
     from ._widgets.darts import Darts
     from ._widgets.explorer import Explorer
     from ._widgets.leaderboard import LeaderboardExplorer
@@ -67,6 +70,7 @@ __all__ = [
     "check_exercise",
     "class_uniform",
     "cluster_average",
+    "definition",
     "diversity",
     "f_nu",
     "g_r",

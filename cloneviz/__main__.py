@@ -1,3 +1,5 @@
+"""Lets `python -m cloneviz` stand in for the `cloneviz` command."""
+
 from ._cli import main
 
 if __name__ == "__main__":

@@ -4,8 +4,8 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit
 
 import cloneviz as cv
-from cloneviz._axioms.live import Audit
-from cloneviz._axioms.statements import AXIOMS
+from cloneviz._axioms.on_screen import OnScreen
+from cloneviz._axioms.records import AXIOMS
 
 BOX = [(0, 0), (8, 8)]
 
@@ -38,6 +38,7 @@ def broken(rule, seed=0, locality=2, box=BOX):
 
 
 @pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.slow
 def test_the_table_of_verdicts(seed):
     table = cv.axiom_table(seed=seed) == "violated"
     found = {rule: {AXIOMS[key].number for key in row.index[row]} for rule, row in table.iterrows()}
@@ -146,8 +147,8 @@ def test_not_tested_comes_with_its_reason():
 
 
 def live(scene, side=0):
-    audit = Audit(scene, scene.rules[side])
-    return {AXIOMS[key].number for key in AXIOMS if audit.read(key).status == "broken"}
+    shown = OnScreen(scene, scene.rules[side])
+    return {AXIOMS[key].number for key in AXIOMS if AXIOMS[key].read(shown).status == "broken"}
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cloneviz as cv
-from cloneviz._scene import from_text
+from cloneviz._scene.file import from_text
 
 SAMPLES = [(cv.Scene, "scene-v1.json"), (cv.Weights, "weights-v1.json")]
 
@@ -75,3 +75,26 @@ def test_a_failed_save_leaves_the_old_file(tmp_path):
         cv.Weights([1], labels=["\ud800"]).save("w.json")
     assert cv.Weights.load("w.json").labels == (0,)
     assert [file.name for file in tmp_path.iterdir()] == ["w.json"]
+
+
+def test_a_scene_is_frozen_and_replace_checks():
+    scene = cv.Scene([(0, 0), (1, 0)])
+    with pytest.raises(AttributeError):
+        scene.r = -5
+    for change, message in [
+        ({"r": -5}, "positive"),
+        ({"radius": 2}, "one of"),
+        ({"box": [(0.5, -1), (2, 1)]}, "outside"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            scene.replace(**change)
+    assert scene.replace(r=2) == cv.Scene(scene.points, r=2, view=scene.view) != scene
+    assert scene.replace(points={"x": (50, 0)}) == cv.Scene({"x": (50, 0)})
+
+
+def test_labels_stay_one_for_each_weight():
+    weights = cv.Weights([0.5, 0.5])
+    with pytest.raises(ValueError, match="1 labels for 2"):
+        weights.labels = ["A"]
+    weights.labels = "AB"
+    assert weights["B"] == 0.5

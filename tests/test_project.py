@@ -1,40 +1,66 @@
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import cloneviz as cv
 from cloneviz import _cli
+from cloneviz._core import limits
 
 ROOT = Path(__file__).parents[1]
 # A module may import from its own layer and from those before it.
-LAYERS = [
-    "_arrays _checks _files _palette _points _progress _radii _weights",
-    "_exact",
-    "_sampling",
-    "_voting _sharing _validation",
-    "_rules",
-    "_scene",
-    "_axioms _leaderboards",
-    "_panes _course",
-    "_plots",
-    "_widgets _cli",
-]
-LAYER_OF = {name: k for k, names in enumerate(LAYERS) for name in names.split()}
+LAYERS = ["definition", "_core", "_voting", "_rules", "_scene", "_axioms", "_leaderboards"]
+LAYERS += ["_plots", "_widgets", "_course", "_cli"]
+LAYER_OF = {name: k for k, name in enumerate(LAYERS)}
+SOURCES = {
+    file.relative_to(ROOT / "cloneviz"): ast.parse(file.read_text(encoding="utf-8"))
+    for file in (ROOT / "cloneviz").rglob("*.py")
+}
 
 
 def test_imports_run_one_way():
-    for file in (ROOT / "cloneviz").rglob("*.py"):
-        parts = file.relative_to(ROOT / "cloneviz").with_suffix("").parts
+    for file, tree in SOURCES.items():
+        parts = file.with_suffix("").parts
         if parts[0].startswith("__"):
             continue
-        for node in ast.parse(file.read_text(encoding="utf-8")).body:
+        for node in tree.body:
             if isinstance(node, ast.ImportFrom) and node.level == len(parts):
                 names = [node.module] if node.module else [alias.name for alias in node.names]
                 for name in names:
                     assert LAYER_OF[name.split(".")[0]] <= LAYER_OF[parts[0]], (file, name)
+
+
+def test_no_module_reaches_into_anothers_private_names():
+    of_named_tuples = {"_asdict", "_replace"}
+    for file, tree in SOURCES.items():
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ImportFrom) and node.level and node.module:
+                assert not [alias for alias in node.names if alias.name.startswith("_")], file
+            elif isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr):
+                is_own = ast.unparse(node.value) in ("self", "cls", "super()")
+                assert is_own or node.attr in of_named_tuples, (file, node.attr)
+
+
+def test_the_docs_state_every_limit():
+    page = (ROOT / "docs" / "formats-and-limits.md").read_text(encoding="utf-8")
+    stated = {
+        name: [float(figure.replace(",", "")) for figure in figures.split(";")]
+        for figures, name in re.findall(r"\| ([\d,;e. -]+) \| `(\w+)` \|", page)
+    }
+    values = {name: np.ravel(x).tolist() for name, x in vars(limits).items() if name.isupper()}
+    assert stated == values
+
+
+def test_a_warning_points_at_the_callers_line():
+    table = cv.load_example("glue")
+    with pytest.warns(UserWarning, match="out of reach") as caught:
+        cv.task_weights(table, tol=1e-12)
+        cv.single_weight([0, 1], 1, 0, tol=1e-12)
+    assert [warning.filename for warning in caught] == [__file__] * 2
 
 
 def test_importing_leaves_the_heavy_libraries_alone():

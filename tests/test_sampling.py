@@ -8,10 +8,10 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import cloneviz as cv
-from cloneviz import _progress
-from cloneviz._sampling.bounds import union_tests
-from cloneviz._sampling.offsets import ball_offsets, levels_needed
-from cloneviz._sampling.union import approx_union
+from cloneviz._core import progress
+from cloneviz._voting.sampling.bounds import union_tests
+from cloneviz._voting.sampling.offsets import ball_offsets, levels_needed
+from cloneviz._voting.sampling.union import approx_union
 
 METHODS = [(cv.g_r, "sobol"), (cv.g_r, "naive")]
 METHODS += [(cv.f_nu, "sobol"), (cv.f_nu, "naive"), (cv.f_nu, "reuse")]
@@ -24,6 +24,7 @@ SCENES = {
 
 
 @every_method
+@pytest.mark.slow
 def test_the_contract(rule, method):
     points = dict(zip("abcde", TWO_CLUSTERS, strict=True))
     run = partial(rule, points, 1, method=method)
@@ -129,6 +130,7 @@ def test_requests_that_could_not_finish(rule, method):
 
 
 @every_method
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_samples(rule, method):
     tracemalloc.start()
     rule(np.eye(3, 30), 3, method=method, samples=400_000, seed=0)
@@ -142,8 +144,8 @@ def test_a_long_run_shows_a_bar_and_can_be_interrupted(monkeypatch, capsys):
         raise KeyboardInterrupt
 
     monkeypatch.delenv("TQDM_DISABLE")
-    monkeypatch.setattr(_progress, "SECONDS_BEFORE_SHOWING", 0)
-    monkeypatch.setattr("tqdm.auto.tqdm.update", interrupt)
+    monkeypatch.setattr(progress, "SECONDS_BEFORE_SHOWING", 0)
+    monkeypatch.setattr("tqdm.tqdm.update", interrupt)
     with pytest.raises(KeyboardInterrupt):
         cv.g_r(TWO_CLUSTERS, 1, method="sobol", samples=2**20)
     assert "sampling" in capsys.readouterr().err

@@ -1,25 +1,14 @@
-"""Running a rule that may misbehave, and measuring one gap."""
+"""Measuring one gap."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from .._arrays import Floats, Ints
-from .._rules.catalogue import Rule
-from .._weights import Weights, read_result
-
-SMALLEST_GAP = 1e-5
-# Hundreds of comparisons are made, so 95% error bars alone would raise false alarms.
-SAFETY = 2.5
-
-
-class Failure(Exception):
-    """The rule gave no usable weights for these points."""
-
-    def __init__(self, reason: str, points: Floats) -> None:
-        super().__init__(reason)
-        self.reason, self.points = reason, points
+from .._core import limits
+from .._core.arrays import Floats, Ints
+from .._core.weights import Weights
+from .._rules.running import SAFETY, Rule, run_rule
 
 
 class OutsideBox(Exception):
@@ -38,22 +27,10 @@ class Gap(NamedTuple):
     def is_open(self) -> bool:
         return self.size > self.noise
 
-
-def run_rule(rule: Rule, points: Floats) -> Weights:
-    """The weights, or a `Failure` that says what went wrong."""
-    try:
-        with np.errstate(all="ignore"):
-            result = rule(points.copy())
-    except Exception as error:
-        raise Failure(f"it raised {type(error).__name__}: {error}", points) from error
-    try:
-        weights = read_result(result, len(points))
-    except ValueError as error:
-        raise Failure(str(error), points) from None
-    total = weights.values.sum()
-    if abs(total - 1) > 1e-5 * np.abs(weights.values).sum() + SAFETY * weights.error.sum():
-        raise Failure(f"its weights sum to {total:.6g}; divide them by their sum", points)
-    return weights
+    @property
+    def amount(self) -> str:
+        """The size in words, with enough digits that an open gap never reads as zero."""
+        return f"{self.size:.1e}" if self.is_open and self.size < 1e-3 else f"{self.size:.3f}"
 
 
 class Trial:
@@ -116,7 +93,7 @@ class Trial:
 
 def _widest(differences: Floats, noise: Floats) -> tuple[int, float, float]:
     k = int(np.argmax(np.abs(differences) - noise))
-    return k, float(abs(differences[k])), float(noise[k]) + SMALLEST_GAP
+    return k, float(abs(differences[k])), float(noise[k]) + limits.SMALLEST_GAP
 
 
 def far_from(points: Floats, x: int, locality: float) -> Ints:

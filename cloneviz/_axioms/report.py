@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
-from .._scene import Scene
-from .statements import AXIOMS
+from .._scene.model import Scene
+from .records import AXIOMS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

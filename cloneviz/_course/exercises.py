@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from .._axioms.check import check_axioms
+from .._axioms.search import check_axioms
+from .._core.points import as_points
+from .._leaderboards.aggregates import leaderboard
 from .._leaderboards.datasets import load_example
-from .._leaderboards.ranking import leaderboard
 from .._leaderboards.scores import as_scores
 from .._leaderboards.stability import diversity
 from .._leaderboards.tasks import task_weights
-from .._points import as_points
 from .._rules.nearest import voronoi
-from .._validation import validate
-from .._voting import f_nu, g_r
+from .._voting.local_voting import f_nu, g_r
+from .._voting.validation import validate
 
 TWO_TOWNS = [(0, 0), (0.1, 0), (0, 0.1), (0.1, 0.1), (0.05, 0.2), (3, 0)]
 

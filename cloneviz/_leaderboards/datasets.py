@@ -2,8 +2,8 @@
 
 from importlib import resources
 
-from .._checks import one_of
-from .reading import read_scores
+from .._core.arguments import one_of
+from .reading.read import read_scores
 from .scores import Scores
 
 
@@ -13,10 +13,30 @@ def example_names() -> list[str]:
 
 
 def load_example(name: str) -> Scores:
-    """A real table from the benchbench package (Zhang and Hardt, MIT licence).
+    """Load a real table of scores that comes with the package.
 
-    A wrong name lists the right ones; docs/leaderboards.md describes them.
+    Parameters
+    ----------
+    name : str
+        Such as "mmlu", "bbh" or "glue". docs/leaderboards.md describes them all.
 
+    Returns
+    -------
+    Scores
+        The table, with its source in `notes`.
+
+    Raises
+    ------
+    ValueError
+        If there is no such example. The message lists them.
+
+    References
+    ----------
+    Zhang and Hardt, "Inherent Trade-Offs between Diversity and Stability in Multi-Task
+    Benchmarks", 2024. The tables are from their package benchbench (MIT licence).
+
+    Examples
+    --------
     >>> load_example("mmlu").table.shape
     (98, 57)
     """

@@ -1,16 +1,15 @@
 """The general factor: score ~ Beta with mean σ(g_model + easiness_task) and a task's precision."""
 
-import warnings
-
 import numpy as np
 from scipy.special import digamma, expit, logit, zeta
 
-from .._arrays import Floats
+from .._core.arrays import Floats
+from .._core.notes import warn
 
 EDGE = 0.001  # A Beta variable is never 0 or 1.
-PRECISIONS = (0.1, 1e5)
+PRECISIONS = (0.1, 1e5)  # Keeps the fit finite on a task that is all noise, or has none.
 PRIOR = 0.5  # The inverse variance of the log precisions.
-MAX_STEPS = 500
+STEPS = 500  # Real tables settle well within this.
 
 
 def general_factor(shares: Floats, weights: Floats, tol: float = 1e-9) -> tuple[Floats, Floats]:
@@ -26,7 +25,7 @@ def general_factor(shares: Floats, weights: Floats, tol: float = 1e-9) -> tuple[
     g = ((observed - easiness) * counted).sum(axis=1) / counted.sum(axis=1)
     precision = np.full(len(weights), 20.0)
 
-    for _ in range(MAX_STEPS):
+    for _ in range(STEPS):
         mean = expit(g[:, None] + easiness)
         a, b = precision * mean, precision * (1 - mean)
         spread_a, spread_b, expected_rest = zeta(2, a), zeta(2, b), digamma(b)
@@ -54,5 +53,5 @@ def general_factor(shares: Floats, weights: Floats, tol: float = 1e-9) -> tuple[
             break
     else:
         if np.abs(g_step).max() > 1e-4:
-            warnings.warn(f"The general factor still moves after {MAX_STEPS} steps.", stacklevel=4)
+            warn(f"The general factor still moves after {STEPS} steps.")
     return g, known**-0.5

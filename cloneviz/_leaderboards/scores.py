@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import itertools
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -11,19 +10,33 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._arrays import Floats, Ints
-from .._checks import LARGEST_LENGTH, at_most, brief
-
-MAX_MODELS = 20_000
-MAX_TASKS = 5_000
-MAX_CELLS = 2_000_000
+from .._core import limits
+from .._core.arguments import at_most, brief
+from .._core.arrays import Floats, Ints
+from .._core.notes import with_notes
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Scores:
-    """`table` is models × tasks with higher always better; `raw` has the signs of the file.
+    """A table of scores, with the record of how it was read.
 
-    `notes` says what was dropped, merged or flipped on the way in, and how to override it.
+    Parameters
+    ----------
+    table : DataFrame
+        Models in rows and tasks in columns, with higher always better. A gap is NaN.
+    raw : DataFrame
+        The same with the signs of the file.
+    notes : tuple of str
+        What was dropped, merged or flipped on the way in, and how to override it.
+
+    Notes
+    -----
+    `read_scores` and `load_example` make these. Whatever takes one also takes a DataFrame.
+
+    Examples
+    --------
+    >>> cv.load_example("glue").table.shape
+    (87, 9)
     """
 
     table: pd.DataFrame
@@ -40,11 +53,6 @@ class Scores:
         return with_notes(title + preview, self.notes)
 
 
-def with_notes(markup: str, notes: Iterable[str]) -> str:
-    items = "".join(f"<li>{html.escape(note)}</li>" for note in notes)
-    return f'<div class="tex2jax_ignore mathjax_ignore">{markup}<ul>{items}</ul></div>'
-
-
 def listed(names: Iterable[Any], most: int = 8) -> str:
     names = list(names)
     more = f" and {len(names) - most} more" if len(names) > most else ""
@@ -52,9 +60,9 @@ def listed(names: Iterable[Any], most: int = 8) -> str:
 
 
 def check_size(models: int, tasks: int) -> None:
-    at_most(models, MAX_MODELS, "models")
-    at_most(tasks, MAX_TASKS, "tasks")
-    at_most(models * tasks, MAX_CELLS, "cells")
+    at_most(models, limits.MAX_MODELS, "models")
+    at_most(tasks, limits.MAX_TASKS, "tasks")
+    at_most(models * tasks, limits.MAX_SCORES, "cells")
 
 
 def as_scores(scores: Any) -> Scores:
@@ -89,7 +97,7 @@ def _numbers(frame: pd.DataFrame) -> Floats:
         raise ValueError(f"scores: {listed(dated)} holds times or complex numbers. Drop it.")
     try:
         values = frame.to_numpy(dtype=float, na_value=np.nan, copy=True)
-        is_bad = np.abs(values) > LARGEST_LENGTH
+        is_bad = np.abs(values) > limits.LARGEST_LENGTH
     except (TypeError, ValueError):
         parsed = frame.astype(object).apply(pd.to_numeric, errors="coerce")
         values = parsed.to_numpy(dtype=float, na_value=np.nan)

@@ -6,28 +6,55 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .. import _checks
-from .._arrays import Floats, Ints
-from .._checks import Seed
-from .._weights import Weights
-from .ranks import TIE, kendall_distance, ranks
-from .scores import as_scores, canonical, listed
-from .search import best_mixtures, best_subset
+from .._core import arguments, limits
+from .._core.arguments import Seed
+from .._core.arrays import Floats, Ints
+from .._core.weights import Weights
+from .reversals import best_mixtures, best_subset
+from .scores import Scores, as_scores, canonical, listed
+from .ties import ranks
 
-NEIGHBOURS = 5
-MAX_MODELS = 3_000
-MAX_PAIRS = 20_000  # A search looks at a sample of the pairs; its result is scored on all.
+NEIGHBOURS = 5  # That fill a gap, as in Zhang and Hardt's paper.
+PAIRS_SEARCHED = 20_000  # A search looks at a sample of the pairs; its result is scored on all.
 
 
 def diversity(scores: Any) -> float:
-    """How much the tasks disagree about the models: 1 − Kendall's W, from 0 to 1.
+    """Measure how much the tasks disagree about the models.
+
+    Parameters
+    ----------
+    scores : Scores or DataFrame
+        Models in rows and tasks in columns, higher being better.
+
+    Returns
+    -------
+    float
+        From 0, when all tasks rank the models alike, to 1.
+
+    Raises
+    ------
+    ValueError, TypeError
+        If an argument is malformed or past a size limit. Also with fewer than two models.
+
+    Notes
+    -----
+    It is 1 − Kendall's W. For m models with rank sums R over n tasks::
+
+        1 − 12 · Σ(R − mean R)² / (n² (m³ − m))
 
     A gap is first filled with the mean of the five nearest models that have that task.
 
+    References
+    ----------
+    Zhang and Hardt, "Inherent Trade-Offs between Diversity and Stability in Multi-Task
+    Benchmarks", 2024.
+
+    Examples
+    --------
     >>> diversity(pd.DataFrame({"a": [1, 2, 3], "b": [3, 2, 1]}))
     1.0
     """
-    values = _table(scores).dropna(axis=1, how="all").to_numpy()
+    values = _rankable(as_scores(scores)).dropna(axis=1, how="all").to_numpy()
     m, n = values.shape
     if n == 0:
         raise ValueError("scores holds nothing but gaps.")
@@ -35,8 +62,8 @@ def diversity(scores: Any) -> float:
     return float(1 - 12 * ((rank_sums - rank_sums.mean()) ** 2).sum() / (n**2 * (m**3 - m)))
 
 
-def _table(scores: Any) -> pd.DataFrame:
-    table = canonical(as_scores(scores).table)
+def _rankable(scores: Scores) -> pd.DataFrame:
+    table = canonical(scores.table)
     if len(table) < 2:
         raise ValueError("scores needs at least two models to have a ranking.")
     return table
@@ -45,7 +72,7 @@ def _table(scores: Any) -> pd.DataFrame:
 def _filled(values: Floats) -> Floats:
     filled, present = values.copy(), ~np.isnan(values)
     incomplete = np.flatnonzero(~present.all(axis=1))
-    _checks.at_most(len(incomplete), MAX_MODELS, "models with gaps to fill")
+    arguments.at_most(len(incomplete), limits.MAX_COMPARED_MODELS, "models with gaps to fill")
     for i in incomplete:
         common = (present & present[i]).sum(axis=1)
         distance = np.nansum((values - values[i]) ** 2, axis=1) / np.maximum(common, 1)
@@ -84,23 +111,61 @@ def sensitivity(
     top: int | None = None,
     seed: Seed = 0,
 ) -> Sensitivity:
-    """How far a change that should not matter can move the ranking.
+    """Search for how far a change that should not matter can move the ranking.
 
-    "cardinal": label noise rescales the tasks of the plain mean, by weights proportional to
-        (p + ε/(1 − ε)) / sd for any p on the simplex.
-    "ordinal": other models join the pool in which the `top` ones (by default the best fifth)
-        are ranked by their win rate.
+    Parameters
+    ----------
+    scores : Scores or DataFrame
+        Models in rows and tasks in columns, higher being better.
+    kind : {"cardinal", "ordinal"}, default "cardinal"
+        "cardinal" lets label noise rescale the tasks of the plain mean. "ordinal" lets other
+        models join the pool in which the best ones are ranked by their win rate.
+    epsilon : float, default 0.01
+        For "cardinal", the floor ε: the weights are proportional to (p + ε/(1 − ε)) / sd, for
+        any p on the simplex.
+    top : int, optional
+        For "ordinal", how many models are ranked; by default the best fifth.
+    seed : int or numpy.random.Generator, default 0
+        Fixes the random choices. Seeded digits may change between releases.
 
+    Returns
+    -------
+    Sensitivity
+        With `kendall_distance`, `mrc`, the `witness` that causes them, and the `ranks` before
+        and after. Unless `exact`, the distance is a lower bound.
+
+    Raises
+    ------
+    ValueError, TypeError
+        If an argument is malformed or past a size limit. Also for "cardinal" on a table with gaps.
+
+    References
+    ----------
+    Zhang and Hardt, "Inherent Trade-Offs between Diversity and Stability in Multi-Task
+    Benchmarks", 2024.
+
+    Examples
+    --------
     >>> sensitivity(pd.DataFrame({"a": [9, 5, 0], "b": [0, 1, 2]}))
     Sensitivity(τ = 1.000, MRC = 1.000; exact)
     """
-    _checks.one_of(kind, "kind", ("cardinal", "ordinal"))
-    table, rng = _table(scores), _checks.generator(seed)
-    _checks.at_most(len(table), MAX_MODELS, "models for sensitivity")
+    arguments.one_of(kind, "kind", ("cardinal", "ordinal"))
+    checked = as_scores(scores)
+    table, rng = _rankable(checked), arguments.generator(seed)
+    arguments.at_most(len(table), limits.MAX_COMPARED_MODELS, "models for sensitivity")
     if kind == "ordinal":
-        return _ordinal(table, len(table) // 5 if top is None else _checks.whole(top, "top"), rng)
-    tasks = as_scores(scores).table.columns
-    return _cardinal(table, tasks, _checks.probability(epsilon, "epsilon"), rng)
+        return _ordinal(table, len(table) // 5 if top is None else arguments.whole(top, "top"), rng)
+    tasks = checked.table.columns
+    return _cardinal(table, tasks, arguments.probability(epsilon, "epsilon"), rng)
+
+
+def kendall_distance(old: Floats, new: Floats) -> float:
+    """(1 − τ_b)/2: 0 for equal rankings, 1 for reversed ones, ½ if only one is all ties."""
+    from scipy.stats import kendalltau
+
+    if (old == new).all():
+        return 0.0
+    return float(1 - np.nan_to_num(kendalltau(old, new).statistic)) / 2
 
 
 def _result(models: pd.Index, old: Floats, new: Floats, exact: bool, witness: Any) -> Sensitivity:
@@ -110,10 +175,10 @@ def _result(models: pd.Index, old: Floats, new: Floats, exact: bool, witness: An
 
 
 def _pairs(old: Floats, is_wanted: Any, rng: np.random.Generator) -> tuple[Ints, Ints, bool]:
-    """(The better of each pair, the worse, whether these are all the pairs wanted.)"""
+    """The better of each pair, the worse, and whether these are all the pairs wanted."""
     found = np.argwhere(is_wanted)
-    is_all = len(found) <= MAX_PAIRS
-    i, j = (found if is_all else rng.choice(found, MAX_PAIRS, replace=False)).T
+    is_all = len(found) <= PAIRS_SEARCHED
+    i, j = (found if is_all else rng.choice(found, PAIRS_SEARCHED, replace=False)).T
     return np.where(old[i] <= old[j], i, j), np.where(old[i] <= old[j], j, i), is_all
 
 
@@ -127,7 +192,7 @@ def _cardinal(
         )
     values = table.to_numpy()
     old, spread = ranks(values.mean(axis=1)), values.std(axis=0)
-    varies = spread > TIE
+    varies = spread > limits.SCORE_TIE
     if not varies.any():
         return _result(
             table.index, old, old, True, Weights(np.full(len(tasks), 1 / len(tasks)), labels=tasks)

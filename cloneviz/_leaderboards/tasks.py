@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._arrays import Floats
-from .._checks import Seed, one_of, positive
-from .._points import as_points
+from .._core.arguments import Seed, one_of, positive
+from .._core.arrays import Floats
+from .._core.points import as_points
+from .._core.weights import Weights
 from .._rules.graph import class_uniform
-from .._voting import f_nu, g_r
-from .._weights import Weights
+from .._voting.local_voting import f_nu, g_r
 from .scores import as_scores, canonical, listed
 
 # Times √m. Less lets noisy copies gain and more lets exact ones: see benchmarks/cloning.py.
@@ -53,14 +53,45 @@ def task_weights(
     samples: int | None = None,
     seed: Seed = 0,
 ) -> Weights:
-    """Clone-robust weights for the tasks of a score table, whatever its row and column order.
+    """Weigh the tasks of a score table so that similar tasks share their weight.
 
-    rule: "g_r", "f_nu" or "class_uniform"; `r` is α for the last two, which also take `nu`.
-    r: by default 0.22·√(number of models), twice that for "f_nu", and 1 for "class_uniform".
-    embeddings: your own point for each task, by name or in column order. It needs `r`.
-    distances: your own task × task matrix. It needs `r` and rule="class_uniform".
-    `tol`, `samples` and `seed` are those of `g_r`.
+    Parameters
+    ----------
+    scores : Scores or DataFrame
+        Models in rows and tasks in columns, higher being better.
+    r : float, optional
+        The radius, or α. For m models the default is 0.22·√m, twice that for "f_nu", and 1 for
+        "class_uniform".
+    rule : {"g_r", "f_nu", "class_uniform"}, default "g_r"
+        The rule that weighs the tasks.
+    nu : None, callable or frozen SciPy distribution
+        The density of radii for the last two rules, as in `f_nu`.
+    embeddings : array_like, dict or DataFrame, optional
+        Your own point for each task, by name or in column order. It needs `r`.
+    distances : array_like or DataFrame, optional
+        Your own task × task matrix. It needs `r` and rule="class_uniform".
+    tol, samples : optional
+        The error wanted, or the effort, as in `g_r`.
+    seed : int or numpy.random.Generator, default 0
+        Fixes the random choices. Seeded digits may change between releases.
 
+    Returns
+    -------
+    Weights
+        Labelled by task. The order of the table's rows and columns makes no difference.
+
+    Raises
+    ------
+    ValueError, TypeError
+        If an argument is malformed or past a size limit.
+
+    Notes
+    -----
+    A task's point is its column, centred and scaled to length 1. Two tasks then lie
+    √(2(1 − correlation)) apart.
+
+    Examples
+    --------
     >>> table = pd.DataFrame({"a": [1, 2, 4], "a again": [1, 2, 4], "b": [4, 1, 2]})
     >>> task_weights(table)
     Weights(a: 0.2500, a again: 0.2500, b: 0.5000; exact)

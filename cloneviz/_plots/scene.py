@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Polygon, Rectangle
 from scipy.spatial.distance import pdist, squareform
 
-from .._palette import colour
-from .._panes import Pane, pane
-from .._scene import Scene, coordinates, in_plane
+from .._scene.model import Scene, coordinates, in_plane
+from .._scene.palette import colour
+from .._scene.pane import Pane, pane
 from .style import GREY, INK, RED, name_rows, new_figure, plain, tidy
 
-MAX_ROWS = 14
+ROWS_WITH_VALUES = 14
 BALLS = {"discs": (1.0,), "rings": (1.0, 0.75, 0.5, 0.25)}  # Their radii, in units of r.
 
 
@@ -87,10 +87,10 @@ def _draw_bars(ax: Axes, scene: Scene, shown: Pane) -> None:
         ax.barh(row, shares, 0.7, shares.cumsum() - shares, color=fill, edgecolor="white", lw=0.6)
         uniform = len(members) / len(scene.elements)
         ax.plot([uniform] * 2, [row - 0.45, row + 0.45], color=INK, linewidth=1.3)
-        if len(families) <= MAX_ROWS:
+        if len(families) <= ROWS_WITH_VALUES:
             beside = ax.get_yaxis_transform()
             ax.text(1.02, row, f"{shares.sum():.3f}", transform=beside, va="center")
     names = [m[0] + (f" +{len(m) - 1}" if len(m) > 1 else "") for m in families]
-    name_rows(ax, names if len(names) <= 2 * MAX_ROWS else [""] * len(names))
+    name_rows(ax, names if len(names) <= 2 * ROWS_WITH_VALUES else [""] * len(names))
     ax.set_xlabel("weight (line: under the uniform rule)")
     tidy(ax)

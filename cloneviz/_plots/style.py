@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .._palette import COLOURS
+from .._scene.palette import COLOURS
 
 INK, GREY, BLUE, RED = "#1f2933", "#7b8794", COLOURS[0], "#c2410c"
 

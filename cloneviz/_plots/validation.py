@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from .._palette import colour
+from .._scene.palette import colour
 from .style import INK, RED, new_figure, plain, tidy
 
 
@@ -33,7 +33,7 @@ def plot_validation(table: pd.DataFrame, confidence: float) -> Figure:
     for ax in (error, bias, coverage):
         ax.set_xticks(sizes, [f"{size:,}" for size in sizes])
         ax.set_xticks([], minor=True)
-        ax.set_xlabel("samples a ball")
+        ax.set_xlabel("samples per ball")
         tidy(ax)
     figure.legend(loc="outside lower center", ncols=6, frameon=False)
     return figure

@@ -3,19 +3,19 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from .._weights import Weights
+from .._core.weights import Weights
 from .style import BLUE, GREY, INK, name_rows, new_figure, tidy
 
-MAX_NAMED = 80
+ROWS_WITH_NAMES = 80
 
 
 def plot_weights(weights: Weights, ax: Axes | None = None) -> Axes:
     """A short list keeps its order; a long one is sorted; a very long one loses its names."""
     n = len(weights)
-    ax = ax or new_figure(7, 1.1 + 0.17 * np.clip(n, 6, MAX_NAMED)).add_subplot()
+    ax = ax or new_figure(7, 1.1 + 0.17 * np.clip(n, 6, ROWS_WITH_NAMES)).add_subplot()
     order = np.arange(n) if n <= 12 else np.argsort(-weights.values, kind="stable")
     values, error = weights.values[order], weights.error[order]
-    if n <= MAX_NAMED:
+    if n <= ROWS_WITH_NAMES:
         whiskers = error if error.max() > 1e-6 else None
         ax.barh(range(n), values, xerr=whiskers, color=BLUE, ecolor=INK, height=0.72)
         name_rows(ax, [weights.labels[i] for i in order])

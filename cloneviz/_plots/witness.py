@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 
 from .._axioms.report import Witness
-from .._panes import pane
+from .._scene.pane import pane
 from .scene import draw_stage
 from .style import RED, new_figure, plain, tidy
 

@@ -7,14 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import betainc, betaincinv
 
-from .._arrays import Floats
-from .._checks import brief, one_of, positive
-from .._voting import f_nu, g_r
+from .._core.arguments import brief, one_of, positive
+from .._core.arrays import Floats
+from .._voting.local_voting import f_nu, g_r
 from .graph import class_uniform
 from .nearest import voronoi
+from .running import Rule
 from .simple import cluster_average, inverse_density, uniform
-
-Rule = Callable[[Floats], Any]
 
 
 class BuiltIn(NamedTuple):
@@ -75,6 +74,10 @@ class RuleChoice:
     @property
     def about(self) -> BuiltIn:
         return BuiltIn(self.name, self._call_own, "points") if self.is_own else BUILT_IN[self.name]
+
+    @property
+    def needs_box(self) -> bool:
+        return self.about.picture == "regions"
 
     def bound(self, r: float, box: Any) -> Rule:
         """The rule as a function of the points alone."""

@@ -6,17 +6,15 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
-from .._arrays import Floats
-from .._checks import at_most, brief, number
-from .._points import Labels, as_points, describe, rows_and_labels
-
-MAX_ELEMENTS = 2_000
-SLACK = 1e-6  # Relative. Lets distances through that were computed in single precision.
+from .._core import limits
+from .._core.arguments import at_most, brief, number
+from .._core.arrays import Floats
+from .._core.points import Labels, as_points, describe, rows_and_labels
 
 
 def distance_matrix(points: Any, metric: Any) -> tuple[Floats, Labels | None]:
     items, labels = rows_and_labels(points)
-    at_most(len(items), MAX_ELEMENTS, "elements for a distance matrix")
+    at_most(len(items), limits.MAX_MATRIX_ELEMENTS, "elements for a distance matrix")
     if callable(metric):
         matrix, labels = _by_function(items, labels, metric)
     elif not isinstance(metric, str):
@@ -51,7 +49,7 @@ def _precomputed(given: Any) -> tuple[Floats, Labels | None]:
     matrix, labels = as_points(given, "the distance matrix")
     if matrix.shape[0] != matrix.shape[1]:
         raise ValueError(f"A distance matrix is square, but this one has shape {matrix.shape}.")
-    slack = SLACK * np.abs(matrix).max()
+    slack = limits.DISTANCE_SLACK * np.abs(matrix).max()
     _refuse(matrix < -slack, matrix, labels, "is negative")
     _refuse(
         np.diag(matrix.diagonal() > slack), matrix, labels, "is on the diagonal, which must be 0"

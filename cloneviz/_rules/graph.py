@@ -1,32 +1,62 @@
-"""The class-uniform rule of Berriaud et al., which needs nothing but distances."""
+"""The class-uniform rule of the follow-up paper, which needs nothing but distances."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from .._arrays import Floats
-from .._exact.routes import F_NU_TOLERANCE, ROUNDING
-from .._radii import Radii, as_radii
-from .._weights import Weights
+from .._core import limits
+from .._core.arrays import Floats
+from .._core.radii import Radii, as_radii
+from .._core.weights import Weights
 from .distances import distance_matrix
 
 
 def class_uniform(
     points: Any, alpha: float, nu: Any = None, *, metric: Any = "euclidean"
 ) -> Weights:
-    """Join elements at most r apart. Those with equal neighbourhoods form a class, and each
-    class gets the same weight, split evenly. Average that over r, with ν on [0, α] as in `f_nu`.
+    """Weigh elements by their distances alone, with the class-uniform rule.
 
-    `metric` is a SciPy name, a function of two elements (which may then be anything, such as
-    text), or "precomputed" if `points` is a distance matrix.
+    Parameters
+    ----------
+    points : array_like, dict or DataFrame
+        As for `g_r`; or anything that a `metric` function compares, such as text; or a matrix.
+    alpha : float
+        The largest distance at which two elements are joined.
+    nu : None, callable or frozen SciPy distribution
+        The density of radii: uniform if None. It is cut off at 0 and `alpha`, and rescaled.
+    metric : str or callable, default "euclidean"
+        A SciPy name, a function of two elements, or "precomputed" for a distance matrix. Only
+        such a matrix is checked for the triangle inequality.
 
+    Returns
+    -------
+    Weights
+        One weight for each point. They sum to 1.
+
+    Raises
+    ------
+    ValueError, TypeError
+        If an argument is malformed or past a size limit. Also for a false distance matrix.
+
+    Notes
+    -----
+    Join the elements at most r apart. Those with equal neighbourhoods form a class, and each
+    class gets the same weight, split evenly. The result is the average of that over r.
+
+    References
+    ----------
+    Berriaud, Wangsutthitham and Wattenhofer, "Breaking the Illusion of Artificial Consensus:
+    Clone-Robust Weighting for Arbitrary Metric Spaces", arXiv:2602.24024.
+
+    Examples
+    --------
     >>> class_uniform([0, 1, 3], alpha=4)
     Weights(0: 0.3125, 1: 0.3125, 2: 0.3750; exact)
     """
     radii = as_radii(alpha, nu)
     distances, labels = distance_matrix(points, metric)
-    error = ROUNDING if nu is None else F_NU_TOLERANCE
+    error = limits.EXACT_ERROR if nu is None else limits.F_NU_ERROR
     return Weights(_sweep(distances, radii), error, labels=labels, method="exact")
 
 

@@ -1,40 +1,61 @@
 """The Voronoi rule: every place in a box votes for its nearest element."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import shapely
 from scipy.spatial import KDTree
-from scipy.special import betaincinv
 
-from .. import _checks
-from .._arrays import Floats
-from .._checks import Seed
-from .._exact.routes import ROUNDING
-from .._points import as_box, as_points, merge_clones, require_inside
-from .._progress import Progress
-from .._sampling.effort import MAX_WORK
-from .._weights import Weights
+from .._core import arguments, limits
+from .._core.arguments import Seed
+from .._core.arrays import Floats, Ints
+from .._core.points import as_box, as_points, merge_clones, require_inside
+from .._core.progress import progress_bar
+from .._core.weights import Weights
 
-MAX_SITES = 5_000
 CONFIDENCE = 0.95
 
 
 def voronoi(points: Any, box: Any, *, samples: int = 2**15, seed: Seed = 0) -> Weights:
-    """The share of the box that is nearest to each point. Equal points split their cell.
+    """Give each point the share of a box that is nearest to it. Equal points split theirs.
 
-    `box` is (lower corner, upper corner). The weights are exact on the line and in the plane.
-    Elsewhere they are estimated from `samples` places in the box, with 95% error bars.
+    Parameters
+    ----------
+    points : array_like, dict or DataFrame
+        n rows of d coordinates, or flat for a line. A dict's keys or an index become labels.
+    box : (lower corner, upper corner)
+        The space that votes. It must hold all the points.
+    samples : int, default 32768
+        How many places to draw in the box. On the line and in the plane the weights are exact.
+    seed : int or numpy.random.Generator, default 0
+        Fixes the random choices. Seeded digits may change between releases.
 
+    Returns
+    -------
+    Weights
+        One weight for each point. They sum to 1. An estimate has 95% error bars.
+
+    Raises
+    ------
+    ValueError, TypeError
+        If an argument is malformed or past a size limit. Also if a point lies outside the box.
+
+    References
+    ----------
+    Berriaud and Wattenhofer, "Clone-Robust Weights in Metric Spaces", arXiv:2502.03576.
+
+    Examples
+    --------
     >>> voronoi([(0.1, 0.5), (0.3, 0.5)], box=[(0, 0), (1, 1)])
     Weights(0: 0.2000, 1: 0.8000; exact)
     """
     array, labels = as_points(points)
     corners = as_box(box, array.shape[1])
     require_inside(array, corners, labels)
-    samples, rng = _checks.whole(samples, "samples"), _checks.generator(seed)
+    samples, rng = arguments.whole(samples, "samples"), arguments.generator(seed)
     sites, counts, site_of = merge_clones(array)
-    _checks.at_most(len(sites), MAX_SITES, "distinct points for voronoi")
+    arguments.at_most(len(sites), limits.MAX_VORONOI_SITES, "distinct points for voronoi")
     if array.shape[1] > 2:
         share, error = _sampled_shares(sites, corners, samples, rng)
         share, error = (share / counts)[site_of], (error / counts)[site_of]
@@ -45,24 +66,33 @@ def voronoi(points: Any, box: Any, *, samples: int = 2**15, seed: Seed = 0) -> W
         gaps = np.diff(np.concatenate([corners[:1], sites, corners[1:]])[:, 0])
         gaps[1:-1] /= 2
         size = gaps[1:] + gaps[:-1]
-    return Weights((size / size.sum() / counts)[site_of], ROUNDING, labels=labels, method="exact")
+    return Weights(
+        (size / size.sum() / counts)[site_of], limits.EXACT_ERROR, labels=labels, method="exact"
+    )
 
 
 def regions(sites: Floats, box: Floats) -> Any:
-    """The region of each of these distinct points in the plane, with that point as its origin.
+    """The region of each of these distinct points in the plane, with that point as its origin."""
+    return _regions(sites.tobytes(), box.tobytes())
+
+
+@lru_cache(maxsize=1)  # A drag step weighs the regions and then draws them.
+def _regions(site_bytes: bytes, box_bytes: bytes) -> Any:
+    """Cut the box without a triangulation.
 
     A triangulation, and so shapely's own Voronoi diagram, fails on near clones. Instead: x's
     region is {v : v·a ≤ 1} for every a = 2(y − x)/|y − x|². Only the a's on their convex hull
     matter, and two neighbours on that hull give one corner of the region.
     """
+    sites, box = (np.frombuffer(data).reshape(-1, 2) for data in (site_bytes, box_bytes))
     size = np.ptp(box, axis=0).max()
     fence = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]) / 2  # Closes the outer regions.
     found = []
     for block in np.array_split(sites, 1 + len(sites) // 200):
         away = (sites - block[:, None]) / size
         distance = np.hypot(away[..., :1], away[..., 1:]).clip(min=1e-150)
-        limits = np.hstack([2 * away / distance**2, np.tile(fence, (len(block), 1, 1))])
-        hulls = shapely.convex_hull(shapely.linestrings(limits))
+        duals = np.hstack([2 * away / distance**2, np.tile(fence, (len(block), 1, 1))])
+        hulls = shapely.convex_hull(shapely.linestrings(duals))
         ring, owner = shapely.get_coordinates(hulls, return_index=True)
         is_edge = owner[1:] == owner[:-1]
         a, b = ring[:-1][is_edge], ring[1:][is_edge]
@@ -79,15 +109,24 @@ def _sampled_shares(
     sites: Floats, box: Floats, samples: int, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
     n, dimension = sites.shape
-    _checks.at_most(samples, MAX_WORK / (dimension * (n + 500)), "samples for these points")
+    arguments.at_most(
+        samples, limits.MAX_WORK / (dimension * (n + 500)), "samples for these points"
+    )
     tree, hits = KDTree(sites), np.zeros(n)
     block = 2**20 // dimension
-    with Progress("sampling", total=samples) as progress:
+    with progress_bar("sampling", total=samples) as progress:
         for done in range(0, samples, block):
             places = rng.uniform(box[0], box[1], size=(min(block, samples - done), dimension))
             hits += np.bincount(tree.query(places)[1], minlength=n)
-            progress.advance(len(places))
-    # Clopper and Pearson's interval, on its wider side, which holds even for a cell with no hit.
-    rarer = np.minimum(hits, samples - hits)
-    upper = betaincinv(rarer + 1, samples - rarer, 1 - (1 - CONFIDENCE) / (2 * n))
-    return hits / samples, upper - rarer / samples
+            progress.update(len(places))
+    return hits / samples, _half_widths(hits.astype(int), samples)
+
+
+def _half_widths(hits: Ints, samples: int) -> Floats:
+    """Clopper and Pearson's interval on its wider side: it holds even for a cell with no hit."""
+    from scipy.stats import binomtest  # Slow to import.
+
+    level = 1 - (1 - CONFIDENCE) / len(hits)
+    rarer, of_cell = np.unique(np.minimum(hits, samples - hits), return_inverse=True)
+    upper = [binomtest(k, samples).proportion_ci(level).high for k in rarer.tolist()]
+    return (upper - rarer / samples)[of_cell]

@@ -4,27 +4,46 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Floats
-from .._checks import Seed, at_most, generator, whole
-from .._panes import Pane
-from .._sampling import paper
-from .._sampling.offsets import random_offsets
-from .._scene import Scene, coordinates, in_plane
-from .._weights import Weights
-from .board import DEFAULT_POINTS, Board, starting_scene
-from .frame import row
+from .._core import limits
+from .._core.arguments import Seed, at_most, generator, whole
+from .._core.arrays import Floats
+from .._core.weights import Weights
+from .._scene.model import Scene, coordinates, in_plane
+from .._scene.pane import Pane
+from .._voting.sampling import algorithms
+from ..definition import depth, uniform_in_ball
+from .base import row
+from .scene_widget import DEFAULT_POINTS, SceneWidget, starting_scene
 
-MAX_POINTS = 60
-MAX_THROWS = 20_000
 DARTS_DRAWN = 2_400
 
 
-class Darts(Board):
-    """Throw darts at each disc, and watch the estimates close in on the exact weights.
+class Darts(SceneWidget):
+    """A widget that throws darts at each disc, so that the estimates close in on the weights.
 
-    A throw puts one dart in every disc. Darts move with their disc when it is dragged.
-    `.weights` is exact and `.estimate` is the darts'. `throws` are made at the start.
+    Parameters
+    ----------
+    points_or_scene : array_like, dict, DataFrame or Scene
+        Points on the line or in the plane, as for `Explorer`.
+    r : float, optional
+        The radius, by default 1.
+    throws : int, default 10
+        How many darts each disc starts with.
+    seed : int or numpy.random.Generator, default 0
+        Fixes the random choices. Seeded digits may change between releases.
 
+    Raises
+    ------
+    ValueError, TypeError
+        If an argument is malformed or past a size limit.
+
+    Notes
+    -----
+    This is Algorithm 1. Darts move with their disc when it is dragged. `weights` is exact, and
+    `estimate` is what the darts give.
+
+    Examples
+    --------
     >>> darts = Darts([(0, 0), (1, 0), (5, 0)], throws=0)
     >>> darts.throw(1000)
     >>> darts.estimate.samples
@@ -52,7 +71,25 @@ class Darts(Board):
         self.throw(throws)
 
     def throw(self, count: int = 1) -> None:
-        """Add `count` darts to each disc."""
+        """Add darts to each disc.
+
+        Parameters
+        ----------
+        count : int, default 1
+            How many.
+
+        Raises
+        ------
+        ValueError
+            If a disc would hold more than 20,000.
+
+        Examples
+        --------
+        >>> darts = Darts(throws=10)
+        >>> darts.throw(5)
+        >>> darts.estimate.samples
+        15
+        """
         with self._from_code():
             self._add_throws(whole(count, "count", least=0))
 
@@ -62,12 +99,14 @@ class Darts(Board):
         if not self._throws:
             raise ValueError("There are no darts yet: throw some first.")
         points, r, k = coordinates(self._scene), self._scene.r, self._throws
-        group = np.arange(k) % paper.GROUPS
+        group = np.arange(k) % algorithms.GROUPS
         sums = [
-            np.bincount(group, 1 / paper.depth(points, x, offsets, r))
+            np.bincount(group, 1 / depth(points - x, r * offsets, r))
             for x, offsets in zip(points, self._darts(), strict=True)
         ]
-        values, error = paper.normalised(np.transpose(sums), k, paper.at_stake(points, r), 0.95)
+        values, error = algorithms.normalised(
+            np.transpose(sums), k, algorithms.at_stake(points, r), 0.95
+        )
         return Weights(values, error, labels=self.points, method="naive", samples=k)
 
     def _darts(self) -> list[Floats]:
@@ -76,22 +115,24 @@ class Darts(Board):
         self._offsets = {
             key: self._offsets[key]
             if key in self._offsets
-            else random_offsets(np.random.default_rng([self._seed, key[0]]), MAX_THROWS, key[1])
+            else uniform_in_ball(limits.MAX_THROWS, key[1], seed=[self._seed, key[0]])
             for key in keys
         }
         return [self._offsets[key][: self._throws] for key in keys]
 
     def _add_throws(self, count: int) -> None:
-        at_most(self._throws + count, MAX_THROWS, "throws", "Clear the darts to start again.")
+        at_most(
+            self._throws + count, limits.MAX_THROWS, "throws", "Clear the darts to start again."
+        )
         self._throws += count
 
     def _clear(self) -> None:
         self._seed, self._throws, self._offsets = self._seed + 1, 0, {}
 
     def _show(self, scene: Scene) -> None:
-        at_most(len(scene.elements), MAX_POINTS, "points for darts")
+        at_most(len(scene.elements), limits.MAX_DARTS_POINTS, "points for darts")
         at_most(len(scene.elements[0].at), 2, "coordinates a point for darts")
-        super()._show(scene._with(rules="g_r", axioms=False))
+        super()._show(scene.replace(rules="g_r", axioms=False))
 
     def _drawn(self) -> list[Floats]:
         newest = DARTS_DRAWN // len(self._scene.elements)

@@ -11,15 +11,16 @@ from typing import Any
 
 import ipywidgets as ui
 
-from .._axioms.live import Audit, Reading
-from .._axioms.statements import AXIOMS
-from .._checks import one_of
-from .._panes import Pane, pane
+from .._axioms.axiom import Reading
+from .._axioms.on_screen import OnScreen
+from .._axioms.records import AXIOMS
+from .._core.arguments import one_of
 from .._rules.catalogue import BUILT_IN, RuleChoice
-from .._scene import Scene
-from .board import DEFAULT_POINTS, Board, starting_scene
-from .frame import row, show
-from .ready import STORIES
+from .._scene.model import Scene
+from .._scene.pane import Pane, pane
+from .._scene.ready_scenes import STORIES
+from .base import row, show
+from .scene_widget import DEFAULT_POINTS, SceneWidget, starting_scene
 
 SHAPES_OF_NU = {
     "even": (1, 1),
@@ -30,15 +31,35 @@ SHAPES_OF_NU = {
 STORY_STEPS = 60
 
 
-class Explorer(Board):
-    """Drag points, add clones, and watch the weights.
+class Explorer(SceneWidget):
+    """A widget in which to drag points, add clones, and watch the weights and the axioms.
 
-    points_or_scene: points as for `g_r`, or a `Scene`, which keeps the settings not given here.
-    r: the rules' length, by default 1.
-    rules: one, or two to set side by side: built-in names or functions. By default ("g_r",).
-    box: (lower corner, upper corner), for Voronoi and to keep the points in.
-    axioms: whether the axiom panel starts open.
+    Parameters
+    ----------
+    points_or_scene : array_like, dict, DataFrame or Scene
+        Points as for `g_r`, or a `Scene`, which keeps the settings that are not given here.
+    r : float, optional
+        The rules' length, by default 1.
+    rules : str, callable, dict, or a list of one or two
+        A function of the points, or one of "g_r", "f_nu", "uniform", "voronoi",
+        "inverse_density", "cluster_average" and "class_uniform". ``{"name": "f_nu", "nu":
+        (a, b)}`` gives ν the shape of Beta(a, b). Two rules are shown side by side.
+    box : (lower corner, upper corner), optional
+        What Voronoi divides, and what the points must stay in.
+    axioms : bool, optional
+        Whether the axioms are measured from the start.
 
+    Raises
+    ------
+    ValueError, TypeError
+        If an argument is malformed or past a size limit.
+
+    Notes
+    -----
+    With more than 15 points in the plane, f_ν is estimated, and the picture says so.
+
+    Examples
+    --------
     >>> explorer = Explorer([(0, 0), (3, 0)])
     >>> explorer.add_clone("B")
     'B2'
@@ -62,7 +83,7 @@ class Explorer(Board):
         self._took: dict[tuple[int, str], float] = {}
         self._turns = itertools.cycle(itertools.product(AXIOMS, (0, 1)))
         self._choices = [RuleChoice(name) for name in BUILT_IN]
-        super().__init__(scene if axioms is None else scene._with(axioms=bool(axioms)))
+        super().__init__(scene if axioms is None else scene.replace(axioms=bool(axioms)))
 
         control = self._control
         self._rules = [
@@ -88,39 +109,63 @@ class Explorer(Board):
 
     @classmethod
     def ready(cls, name: str) -> Explorer:
-        """A ready scene with a slider and a play button. A wrong name lists the right ones."""
-        explorer = cls(STORIES[one_of(name, "name", STORIES)].at(0)[0])
-        with explorer._from_code():
-            explorer._tell(name)
-            explorer._history.clear()
-        return explorer
+        """Open a ready scene, with a slider and a play button.
+
+        Parameters
+        ----------
+        name : str
+            "circling_clone", "off_centre_pair", "flood", "locality_ring", "conflict" or
+            "dummy_dimension".
+
+        Returns
+        -------
+        Explorer
+            At the start of that scene.
+
+        Raises
+        ------
+        ValueError
+            If there is no such scene.
+
+        Examples
+        --------
+        >>> list(Explorer.ready("circling_clone").points)
+        ['A', 'B', 'A2']
+        """
+        return cls._begun(cls(STORIES[one_of(name, "name", STORIES)].at(0)[0]), name)
+
+    def _begun(self, name: str) -> Explorer:
+        with self._from_code():
+            self._tell(name)
+            self._history.clear()
+        return self
 
     def _show(self, scene: Scene) -> None:
         super()._show(scene)
-        self._audits: dict[int, Audit] = {}
+        self._audits: dict[int, OnScreen] = {}
         self._stale = set(itertools.product(range(len(scene.rules)), AXIOMS))
 
     def _open(self, scene: Scene) -> None:
         """A file names a user's rule but holds no code, so look among those seen here."""
         known = {rule.name: rule for rule in self._choices if rule.function}
         rules = [known.get(r.name, r) if r.is_own and not r.function else r for r in scene.rules]
-        self._edit(scene._with(rules=rules))
+        self._edit(scene.replace(rules=rules))
         self._story, self._readings = "", {}
 
     def _choose(self, side: int, k: int) -> None:
         rules = list(self._scene.rules)
         rules[side : side + 1] = [] if k < 0 else [self._choices[k]]
-        self._edit(self._scene._with(rules=rules))
+        self._edit(self._scene.replace(rules=rules))
         self._readings = {}
 
     def _shape(self, nu: tuple[float, float]) -> None:
         rules = [
             dataclasses.replace(r, nu=nu) if r.about.takes_nu else r for r in self._scene.rules
         ]
-        self._edit(self._scene._with(rules=rules))
+        self._edit(self._scene.replace(rules=rules))
 
     def _toggle(self, is_on: bool) -> None:
-        self._edit(self._scene._with(axioms=is_on))
+        self._edit(self._scene.replace(axioms=is_on))
 
     def _tell(self, name: str) -> None:
         self._story, self._readings = name, {}
@@ -133,7 +178,7 @@ class Explorer(Board):
         if self._story:
             story = STORIES[self._story]
             scene, reading = story.at(step / STORY_STEPS)
-            self._edit(scene._with(rules=self._scene.rules, axioms=self._scene.axioms), "story")
+            self._edit(scene.replace(rules=self._scene.rules, axioms=self._scene.axioms), "story")
             self._told = self._scene.elements, reading
 
     def _do_audit(self, seconds: float, patience: float = math.inf) -> None:
@@ -143,9 +188,9 @@ class Explorer(Board):
             if (side, key) in self._stale and self._took.get((side, key), 0) <= patience:
                 start = time.perf_counter()
                 if side not in self._audits:
-                    self._audits[side] = Audit(self._scene, self._scene.rules[side])
+                    self._audits[side] = OnScreen(self._scene, self._scene.rules[side])
                 self._stale.remove((side, key))
-                self._readings[side, key] = self._audits[side].read(key)
+                self._readings[side, key] = AXIOMS[key].read(self._audits[side])
                 self._took[side, key] = time.perf_counter() - start
                 if time.perf_counter() > deadline:
                     break
@@ -182,7 +227,7 @@ class Explorer(Board):
         if not self._scene.axioms:
             return super()._state()
         axioms = [
-            axiom._asdict()
+            {"number": axiom.number, "name": axiom.name, "meaning": axiom.statement}
             | {
                 "key": key,
                 "readings": [self._reading(side, key) for side in range(len(self._panes))],
@@ -202,7 +247,7 @@ class Explorer(Board):
             founders = {e.family: e._replace(at=e.at[:2]) for e in reversed(scene.elements)}
             box = scene.box and [corner[:2] for corner in scene.box]
             before = pane(
-                scene._with(elements=tuple(founders.values()), box=box), shown.rule
+                scene.replace(elements=tuple(founders.values()), box=box), shown.rule
             ).weights
             described["before"] = before and dict(zip(founders, before, strict=True))
         return described

@@ -8,29 +8,47 @@ import ipywidgets as ui
 import numpy as np
 import pandas as pd
 
-from .._checks import at_most, one_of, positive
+from .._core import limits
+from .._core.arguments import at_most, one_of, positive
+from .._core.weights import Weights, to_document
+from .._leaderboards.aggregates import AGGREGATES, GAP_POLICIES
+from .._leaderboards.comparison import Comparison, as_csv
 from .._leaderboards.datasets import example_names, load_example
-from .._leaderboards.ranking import AGGREGATES, GAP_POLICIES
-from .._leaderboards.reading import read_scores
+from .._leaderboards.reading.read import read_scores
 from .._leaderboards.scores import as_scores
-from .._leaderboards.study import Study, as_csv
 from .._leaderboards.tasks import default_radius
-from .._palette import COLOURS
-from .._weights import Weights
-from .frame import Frame, TableCanvas, row, set_range, show
+from .._scene.palette import COLOURS
+from .base import TableCanvas, Widget, row, set_range, show
 
-MAX_TASKS = 1_000
 MAX_COPIES = 40
 MODELS_SHOWN = 18
 PARTNERS_SHOWN = 6
 
 
-class LeaderboardExplorer(Frame):
-    """A score table's task weights, its plain and weighted rankings, and an attack on both.
+class LeaderboardExplorer(Widget):
+    """A widget with a table's task weights, its plain and weighted rankings, and an attack.
 
-    `scores` is an example's name, `Scores` or a DataFrame. `.weights` and `.rankings` are those
-    of the table itself, without the copies that an attack adds.
+    Parameters
+    ----------
+    scores : str, Scores or DataFrame, default "mmlu"
+        An example's name, or your own table.
+    r : float, optional
+        The radius; by default that of `task_weights`.
+    by : str, default "mean"
+        The aggregate, as in `leaderboard`.
 
+    Raises
+    ------
+    ValueError, TypeError
+        If an argument is malformed or past a size limit.
+
+    Notes
+    -----
+    `weights` and `rankings` are those of the table itself, without the copies that an attack
+    adds. Ties share the minimum rank.
+
+    Examples
+    --------
     >>> LeaderboardExplorer("glue").rankings.index[0]
     'Turing ULR v6'
     """
@@ -64,15 +82,15 @@ class LeaderboardExplorer(Frame):
     @property
     def weights(self) -> Weights:
         """The tasks' weights."""
-        return self._study.weights
+        return self._comparison.weights
 
     @property
     def rankings(self) -> pd.DataFrame:
         """Each model's weighted and plain rank and score."""
-        return self._study.rankings.copy()
+        return self._comparison.rankings.copy()
 
     def __repr__(self) -> str:
-        return "LeaderboardExplorer({} models × {} tasks)".format(*self._study.table.shape)
+        return "LeaderboardExplorer({} models × {} tasks)".format(*self._comparison.table.shape)
 
     def _load(self, source: Any, name: str = "as given", r: float | None = None) -> None:
         """Nothing changes until the new table has been weighed, so a bad one loses nothing."""
@@ -80,32 +98,39 @@ class LeaderboardExplorer(Frame):
             return
         scores = as_scores(load_example(source) if isinstance(source, str) else source)
         table = scores.table
-        at_most(table.shape[1], MAX_TASKS, "tasks for the widget", "task_weights takes more.")
+        at_most(
+            table.shape[1],
+            limits.MAX_WIDGET_TASKS,
+            "tasks for the widget",
+            "task_weights takes more.",
+        )
         gaps = "unranked" if table.notna().all(axis=1).any() else "available"
         r = default_radius(len(table)) if r is None else positive(r, "r")
-        self._study = self._shown = Study(table, r, self._by, gaps)
+        self._comparison = self._shown = Comparison(table, r, self._by, gaps)
         self._example, self._title = source if isinstance(source, str) else "", name
         self._notes, self._copies = scores.notes, 0
-        ranked = self._study.rankings.dropna().index
+        ranked = self._comparison.rankings.dropna().index
         self._model = ranked[min(11, len(ranked) // 2)]
-        self._task = int(self._study.weights.values.argmin())
+        self._task = int(self._comparison.weights.values.argmin())
 
     def _update(self, **changes: Any) -> None:
-        study, settings = self._study, self._settings() | changes
+        comparison, settings = self._comparison, self._settings() | changes
         if changes.keys() & {"r", "by", "gaps"}:
-            study = Study(study.table, settings["r"], settings["by"], settings["gaps"])
-        task = study.best_task(settings["model"])
+            comparison = Comparison(
+                comparison.table, settings["r"], settings["by"], settings["gaps"]
+            )
+        task = comparison.best_task(settings["model"])
         copies, noise = settings["copies"], settings["noise"]
-        self._shown = study.attacked(task, copies, noise) if copies else study
-        self._study, self._by, self._model = study, study.by, settings["model"]
+        self._shown = comparison.attacked(task, copies, noise) if copies else comparison
+        self._comparison, self._by, self._model = comparison, comparison.by, settings["model"]
         self._copies, self._noise = copies, noise
-        if copies or self._task >= len(study.weights):
-            self._task = study.weights.labels.index(task)
+        if copies or self._task >= len(comparison.weights):
+            self._task = comparison.weights.labels.index(task)
 
     def _settings(self) -> dict[str, Any]:
-        study = self._study
+        comparison = self._comparison
         attack = {"model": self._model, "copies": self._copies, "noise": self._noise}
-        return {"r": study.r, "by": study.by, "gaps": study.gaps} | attack
+        return {"r": comparison.r, "by": comparison.by, "gaps": comparison.gaps} | attack
 
     def _do_upload(self, name: str, data: bytes) -> None:
         try:
@@ -120,27 +145,27 @@ class LeaderboardExplorer(Frame):
 
     def _do_export(self, kind: str) -> None:
         if kind == "weights":
-            self._download("weights.json", json.dumps(self.weights._document(), indent=1).encode())
+            self._download("weights.json", json.dumps(to_document(self.weights), indent=1).encode())
         else:
-            self._download("ranking.csv", as_csv(self._study.rankings))
+            self._download("ranking.csv", as_csv(self._comparison.rankings))
 
     def _figure(self) -> Any:
-        from .._plots.study import plot_study
+        from .._plots.comparison import plot_comparison
 
-        return plot_study(self._shown)
+        return plot_comparison(self._shown)
 
     def _sync_controls(self) -> None:
-        table, controls = self._study.table, self._controls
+        table, controls = self._comparison.table, self._controls
         own = [] if self._example else [(self._title + " ", None)]
         self._examples.options = own + [(name, name) for name in example_names()]
         self._examples.index = example_names().index(self._example) if self._example else 0
-        ranks = self._study.rankings["plain rank"].sort_values(kind="stable")
+        ranks = self._comparison.rankings["plain rank"].sort_values(kind="stable")
         options = tuple(
             (f"{rank:g}. " * (rank > 0) + str(name), name) for name, rank in ranks.items()
         )
         if controls["model"].options != options:
             controls["model"].options = options
-        usual, r = default_radius(len(table)), self._study.r
+        usual, r = default_radius(len(table)), self._comparison.r
         set_range(controls["r"], min(usual / 20, r), max(3 * usual, r), usual / 20)
         for name, value in self._settings().items():
             controls[name].value = value
@@ -161,7 +186,7 @@ class LeaderboardExplorer(Frame):
             "partners": [(j, shares[j]) for j in partners[:PARTNERS_SHOWN]],
             "models": self._listed_models(),
             "attack": self._attack(),
-            "notes": [*self._study.notes, *self._notes],
+            "notes": [*self._comparison.notes, *self._notes],
         }
 
     def _listed_models(self) -> list[dict[str, Any]]:
@@ -176,14 +201,16 @@ class LeaderboardExplorer(Frame):
 
     def _attack(self) -> dict[str, Any] | None:
         """For each ranking: the model's rank and its best task's weight, before and after."""
-        before, after = (study.rankings.loc[self._model] for study in (self._study, self._shown))
+        before, after = (
+            comparison.rankings.loc[self._model] for comparison in (self._comparison, self._shown)
+        )
         if np.isnan(before["plain rank"]):
             return None
-        task, n = self._study.best_task(self._model), len(self._study.weights)
+        task, n = self._comparison.best_task(self._model), len(self._comparison.weights)
         family = self._shown.weights[task] + self._shown.weights.values[n:].sum()
         weights = {
             "plain": (1 / n, (1 + self._copies) / (n + self._copies)),
-            "weighted": (self._study.weights[task], family),
+            "weighted": (self._comparison.weights[task], family),
         }
         cards = {k: (before[f"{k} rank"], after[f"{k} rank"], *pair) for k, pair in weights.items()}
         return {"model": str(self._model), "task": str(task), **cards}

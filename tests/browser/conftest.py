@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from lab import CHROMIUM_FLAGS, find_chromium, running_lab
+from lab import find_chromium, running_chromium, running_lab
 
 
 @pytest.fixture(scope="session")
@@ -9,11 +9,11 @@ def chromium():
     if find_chromium() is None:
         reason = "No Chromium on PATH. Install it, or set CHROMIUM to the browser's program."
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    from playwright.sync_api import expect, sync_playwright
+    from playwright.sync_api import expect
 
     expect.set_options(timeout=20_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
+    with running_chromium() as browser:
+        yield browser
 
 
 @pytest.fixture(scope="session")

@@ -7,9 +7,11 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from contextlib import contextmanager
+from pathlib import Path
 
 import nbformat
 
@@ -111,6 +113,23 @@ def running_lab(browser, folder, python=sys.executable):
     ]
     with served(arguments, folder, python) as url:
         yield Lab(browser, url, token, folder / "lessons")
+
+
+@contextmanager
+def running_chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
+
+
+@contextmanager
+def scratch_lab(python=sys.executable, before_serving=lambda: None):
+    """JupyterLab and a browser, in a folder that is removed afterwards."""
+    with running_chromium() as browser, tempfile.TemporaryDirectory() as folder:
+        before_serving()
+        with running_lab(browser, Path(folder), python) as lab:
+            yield lab
 
 
 def command(page, name, **arguments):

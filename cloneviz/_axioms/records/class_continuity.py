@@ -1,0 +1,48 @@
+"""Axiom 5: class continuity."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial.distance import pdist
+
+from ..axiom import Axiom
+from ..gaps import Gap, Trial
+from ..jumps import Jumps, Probe
+from ..on_screen import OnScreen
+from ..probes import cloned, nudged
+from ..trial_scenes import TrialScenes
+from . import continuity
+
+
+def search_probes(trial: Trial, scenes: TrialScenes, jumps: Jumps) -> Iterator[Probe]:
+    for k, scene in enumerate(scenes.assorted()):
+        if pdist(scene).min() > 1e4 * trial.floor:
+            ways = np.array([scenes.direction() for _ in range(1 + k % 2)])
+            yield cloned(trial, scene, 0, ways * (k % 5 < 4))
+
+    for scene, way in jumps:  # A group of one is a group too.
+        if pdist(scene).min() > 1e4 * trial.floor:
+            yield nudged(trial, scene, way)
+            yield nudged(trial, scene, -way)
+
+
+def live_probes(shown: OnScreen) -> Iterator[Probe]:
+    if np.count_nonzero(shown.distances == 0) == len(shown.points):
+        yield cloned(shown.trial, shown.points, shown.x, shown.inwards)
+
+
+def wording(gap: Gap, first: str, last: str) -> str:
+    if not gap.parents:
+        return continuity.wording(gap, first, last)
+    return f"Cloning {last} changes {first}'s family total by {gap.amount}."
+
+
+AXIOM = Axiom(
+    number=5,
+    key="class_continuity",
+    statement="Cloning keeps each family's total.",
+    search_probes=search_probes,
+    live_probes=live_probes,
+    wording=wording,
+    nothing_to_test="This axiom starts from a scene without exact clones.",
+)

@@ -1,0 +1,57 @@
+"""Axiom 3: clone fairness."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from ..._core.arrays import Floats
+from ..axiom import Axiom
+from ..gaps import Gap, Trial, moved
+from ..jumps import Jumps, Probe
+from ..on_screen import OnScreen
+from ..probes import twins
+from ..trial_scenes import TrialScenes
+
+
+def search_probes(trial: Trial, scenes: TrialScenes, jumps: Jumps) -> Iterator[Probe]:
+    for scene in (scenes.place()[None], *scenes.assorted()):
+        yield twins(trial, np.vstack([scene, scene[0]]), 0, len(scene), scenes.direction())
+
+    def collapsing(centre: Floats, spokes: Floats, others: Floats, delta: float) -> Gap:
+        return trial.difference(np.vstack([centre + delta * spokes, others]), [0, 0, 1], [1, 2, 2])
+
+    # δ may depend on nothing, so the scene may shrink with it, and may hold exact clones.
+    for n_others, spread in ((0, 1), (0, 0), (1, 1), (2, 1)):
+        lengths = (0.05 * spread, 0.15 * spread, 0.5)
+        spokes = np.array([scenes.direction() * length for length in lengths])
+        others = np.array([scenes.place() for _ in range(n_others)]).reshape(-1, scenes.dimension)
+        yield partial(collapsing, scenes.place(), spokes, others)
+    for scene, way in jumps:  # Two clones, one on each side of a jump.
+        for x in np.flatnonzero(way.any(axis=1)):
+            yield partial(_astride, trial, scene, int(x), way[x])
+
+
+def live_probes(shown: OnScreen) -> Iterator[Probe]:
+    for pair in shown.near_pairs():
+        yield twins(shown.trial, shown.points, *pair)
+
+
+def _astride(trial: Trial, scene: Floats, x: int, way: Floats, delta: float) -> Gap:
+    points = np.vstack([moved(scene, x, scene[x] - way * delta / 2), scene[x] + way * delta / 2])
+    return trial.difference(points, [x], [len(scene)])
+
+
+def wording(gap: Gap, first: str, last: str) -> str:
+    return f"Pushed ever closer together, {first} and {last} differ by {gap.amount}."
+
+
+AXIOM = Axiom(
+    number=3,
+    key="clone_fairness",
+    statement="Near clones weigh nearly the same.",
+    search_probes=search_probes,
+    live_probes=live_probes,
+    wording=wording,
+    nothing_to_test="Bring two points close together to test this.",
+)

@@ -1,0 +1,38 @@
+"""Axiom 1: positivity."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..axiom import Axiom
+from ..gaps import Gap, Trial
+from ..jumps import Jumps, Probe
+from ..on_screen import OnScreen
+from ..probes import Fixed
+from ..trial_scenes import TrialScenes
+
+
+def search_probes(trial: Trial, scenes: TrialScenes, jumps: Jumps) -> Iterator[Probe]:
+    ordinary = list(scenes.assorted())
+    crowds = [scenes.huddle(9, length) for length in scenes.lengths[::2]]
+    with_clones = [np.vstack([scene, scene[0]]) for scene in ordinary[::6]]
+    for scene in (*ordinary, *scenes.stars(), *crowds, *with_clones):
+        yield Fixed(trial.least_weight, scene)
+
+
+def live_probes(shown: OnScreen) -> Iterator[Probe]:
+    yield Fixed(shown.trial.least_weight, shown.points)
+
+
+def wording(gap: Gap, first: str, last: str) -> str:
+    return f"The least weight is {first}'s, {0.0 - gap.size:.3g}."
+
+
+AXIOM = Axiom(
+    number=1,
+    key="positivity",
+    statement="Every point has some weight.",
+    search_probes=search_probes,
+    live_probes=live_probes,
+    wording=wording,
+)

@@ -1,0 +1,1 @@
+"""What every part needs: checked input, the result type, files, progress and the limits."""

@@ -1,0 +1,65 @@
+"""Every size limit and tolerance. A test holds docs/formats-and-limits.md to this file."""
+
+# Any input. Squares of lengths in this range neither overflow nor vanish.
+MAX_POINTS = 1_000_000
+MAX_COORDINATES = 20_000
+SMALLEST_LENGTH = 1e-100
+LARGEST_LENGTH = 1e100
+
+# Exact weights. Equal points share one site.
+MAX_OVERLAPPING_PAIRS = 20_000_000
+MAX_CELL_SITES = 10_000
+MAX_CELL_PAIRS = 100_000
+MAX_POLYGON_CORNERS = 5_000_000
+MAX_SITES_IN_SPACE = 5_000
+MAX_SYMBOLIC_LINE_SITES = 1_000
+MAX_SYMBOLIC_PLANE_SITES = 8
+
+# Routes that integrate over the radius, as (limit for "auto", limit for "exact").
+MAX_FLAT_SITES = (30, 300)
+MAX_F_NU_LINE_SITES = (300, 2_000)
+MAX_F_NU_PLANE_SITES = (30, 300)
+MAX_F_NU_SPACE_SITES = (2, 12)
+
+# Estimates. A unit of work is one of the fast estimator's point-in-ball tests.
+MAX_ESTIMATED_POINTS = 5_000
+MAX_SAMPLES = 2**24
+MAX_WORK = 3e11
+MAX_SHARING_POINTS = 2_000
+MAX_ESTIMATOR_CALLS = 1_000_000
+
+# The other rules, and the axiom checker.
+MAX_MATRIX_ELEMENTS = 2_000
+MAX_VORONOI_SITES = 5_000
+MAX_DENSITY_POINTS = 20_000
+MAX_CHECKER_COORDINATES = 1_000
+
+# Scenes, widgets and their files.
+MAX_SCENE_POINTS = 500
+MAX_SCENE_COORDINATES = 2_000
+MAX_LABEL_LENGTH = 500
+MAX_SCENE_BYTES = 40_000_000
+MAX_WEIGHTS_BYTES = 200_000_000
+MAX_DARTS_POINTS = 60
+MAX_THROWS = 20_000
+MAX_WIDGET_TASKS = 1_000
+MAX_UPLOAD_BYTES = 8_000_000  # Jupyter drops the connection at 10 MiB a message.
+
+# Score tables.
+MAX_MODELS = 20_000
+MAX_TASKS = 5_000
+MAX_SCORES = 2_000_000
+MAX_TABLE_BYTES = 50_000_000
+MAX_UNPACKED_BYTES = 200_000_000
+MAX_COMPARED_MODELS = 3_000
+MAX_RESAMPLES = 10_000
+
+# Tolerances.
+EXACT_ERROR = 1e-12
+F_NU_ERROR = 5e-9
+FLAT_SET_ERROR = 2e-8
+DEFAULT_TOL_SHARE = 0.05
+NEGLIGIBLE_OVERLAP = 1e-9
+DISTANCE_SLACK = 1e-6  # Lets distances through that were computed in single precision.
+SMALLEST_GAP = 1e-5
+SCORE_TIE = 1e-8

@@ -1,0 +1,1 @@
+"""What a widget shows and a file stores."""

@@ -1,0 +1,47 @@
+"""A scene as versioned JSON."""
+
+from typing import Any
+
+from .._core import files, limits
+from .._core.arguments import at_most
+from .model import Element, Scene
+
+FORMAT_VERSION = 1
+
+
+def to_document(scene: Scene) -> dict[str, Any]:
+    body = {
+        "points": [element._asdict() for element in scene.elements],
+        "r": scene.r,
+        "rules": [
+            {"name": rule.name}
+            | ({"own": True} if rule.is_own else {"nu": rule.nu} if rule.about.takes_nu else {})
+            for rule in scene.rules
+        ],
+        "box": scene.box,
+        "view": scene.view,
+        "selected": scene.selected,
+        "axioms": scene.axioms,
+    }
+    return files.envelope("scene", FORMAT_VERSION, body)
+
+
+def from_text(text: str | bytes) -> Scene:
+    at_most(len(text), limits.MAX_SCENE_BYTES, "bytes in a scene")
+    document, entry = files.open_envelope(text, "scene", FORMAT_VERSION), files.entry
+    try:
+        points = entry(document, "points", list)
+        scene = Scene([entry(point, "at", list) for point in points])
+        elements = tuple(
+            Element(entry(p, "id", int), entry(p, "label", str), entry(p, "family", int), plain.at)
+            for p, plain in zip(points, scene.elements, strict=True)
+        )
+        if len({element.id for element in elements}) < len(elements):
+            raise ValueError("two points have the same id.")
+        if not all(0 <= n < 2**50 for e in elements for n in (e.id, e.family)):
+            raise ValueError("an id or a family is negative or too large.")
+        kinds: dict[str, Any] = {"r": int | float, "rules": list, "box": list | None, "view": list}
+        kinds |= {"selected": int, "axioms": bool}
+        return scene.replace(elements=elements, **{k: entry(document, k, kinds[k]) for k in kinds})
+    except (ValueError, TypeError) as error:
+        raise ValueError(f"This scene file is damaged: {error}") from None

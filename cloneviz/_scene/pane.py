@@ -1,0 +1,44 @@
+"""What one rule makes of a scene: all that a widget or a figure needs to draw it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+
+from .._core.arrays import Floats
+from .._core.points import merge_clones
+from .._core.weights import Weights
+from .._rules.catalogue import RuleChoice
+from .._rules.nearest import regions
+from .._rules.running import Failure, run_rule
+from .model import Scene, coordinates
+
+
+class Pane(NamedTuple):
+    rule: RuleChoice
+    weights: Weights | None
+    problem: str  # Why there are no weights.
+    regions: list[Any]  # For Voronoi, each element's outline.
+
+
+def pane(scene: Scene, rule: RuleChoice) -> Pane:
+    points = coordinates(scene)
+    try:
+        weights = run_rule(rule.bound(scene.r, scene.box), points)
+    except Failure as failure:
+        return Pane(rule, None, f"{rule.about.title} gave no weights: {failure}.", [])
+    weights.labels = tuple(scene.points)
+    is_drawn = rule.about.picture == "regions" and points.shape[1] <= 2
+    return Pane(rule, weights, "", _outlines(points, np.array(scene.box)) if is_drawn else [])
+
+
+def _outlines(points: Floats, box: Floats) -> list[Any]:
+    if points.shape[1] == 1:  # A band about the line.
+        height = np.ptp(box) / 20
+        points, box = np.hstack([points, 0 * points]), np.hstack([box, [[-height], [height]]])
+    sites, _, site_of = merge_clones(points)
+    outlines = [
+        (shapely.get_coordinates(region) + site).tolist()
+        for region, site in zip(regions(sites, box), sites, strict=True)
+    ]
+    return [outlines[site] for site in site_of]

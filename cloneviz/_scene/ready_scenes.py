@@ -1,0 +1,108 @@
+"""Ready scenes. Each tells one story as t runs from 0 to 1."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from . import edits
+from .model import Scene
+
+BOX = ((0.0, 0.0), (6.0, 4.0))
+VIEW = ((-0.15, -0.1), (6.15, 4.1))
+
+
+class Story(NamedTuple):
+    title: str
+    caption: str
+    at: Callable[[float], tuple[Scene, str]]  # The scene, and what the slider reads.
+    compares: bool = False  # Whether to show each change against the plain scene without clones.
+    slider: str = "shrink δ"
+
+
+def _scene(
+    points: dict[str, Any], rules: list[str], clone_of: str = "", *offsets: Any, **options: Any
+) -> Scene:
+    scene = Scene(points, rules=rules, view=VIEW, **options).replace(axioms=True)
+    for offset in offsets:
+        scene = edits.clone(scene, scene.elements[list(points).index(clone_of)], offset)
+    return scene
+
+
+def _circling(t: float) -> tuple[Scene, str]:
+    delta, angle = 0.3 * 0.03**t, 4 * math.pi * t
+    offset = (delta * math.cos(angle), delta * math.sin(angle))
+    points = {"A": (1.3, 2), "B": (4.8, 2)}
+    return _scene(points, ["voronoi", "g_r"], "A", offset, box=BOX), f"δ = {delta:.3f}"
+
+
+def _off_centre(t: float) -> tuple[Scene, str]:
+    delta = 1.2 * (1 - t)
+    points = {"A": (2.25 - delta, 2), "B": (3.75 - delta, 2)}
+    return _scene(points, ["voronoi", "g_r"], box=BOX), f"δ = {delta:.2f} off centre"
+
+
+def _flood(t: float) -> tuple[Scene, str]:
+    scene = _scene({"A": (1.2, 2.8), "B": (2.4, 1.1), "C": (4.7, 2.2)}, ["uniform", "g_r"])
+    count, delta = 4 + round(16 * t), 0.3 * 0.05**t
+    flooded = edits.near_clones(
+        scene.replace(r=delta / edits.NEAR / count**0.25), scene.elements[2], count
+    )
+    return flooded.replace(r=1), f"{count} clones within δ = {delta:.3f}"
+
+
+def _ring(t: float) -> tuple[Scene, str]:
+    delta = 1.8 * t - 1.2
+    points = {"A": (2.3, 2), "B": (1.3, 2.4), "Z": (4.3 + delta, 2)}
+    return _scene(points, ["g_r"], "A", None), f"Z is 2r + δ from A, δ = {delta:+.2f}"
+
+
+def _conflict(t: float) -> tuple[Scene, str]:
+    delta = 2.4 * 0.01**t
+    points = {"A": (3 - delta / 2, 2), "B": (3 + delta / 2, 2 + delta / 24)}
+    return _scene(points, ["voronoi", "g_r"], "B", (0, -delta / 12), box=BOX), f"δ = {delta:.3f}"
+
+
+def _dummy(t: float) -> tuple[Scene, str]:
+    zeros = (0,) * round(20 * t)
+    points = {"A": (1.5, 2, *zeros), "B": (2.2, 2.2, *zeros), "C": (4.8, 1.8, *zeros)}
+    return _scene(points, ["g_r", "class_uniform"]), f"dimension {2 + len(zeros)}"
+
+
+STORIES = {
+    "circling_clone": Story(
+        "A clone circles its twin",
+        "A2 spirals in on A. Watch their two bars.",
+        _circling,
+    ),
+    "off_centre_pair": Story(
+        "A pair off the centre",
+        "The pair slides to the centre of the box, always the same distance apart.",
+        _off_centre,
+    ),
+    "flood": Story(
+        "A flood of clones",
+        "C's clones grow in number and close in. Watch the far point A.",
+        _flood,
+        compares=True,
+    ),
+    "locality_ring": Story(
+        "The ring at 2r",
+        "A has one exact clone. Z moves out through the dashed ring.",
+        _ring,
+        slider="raise δ",
+        compares=True,
+    ),
+    "conflict": Story(
+        "Axioms 2 and 5 against 3",
+        "B has a clone, and all three close up. Watch A's bar.",
+        _conflict,
+        compares=True,
+    ),
+    "dummy_dimension": Story(
+        "A dummy dimension",
+        "Zeros are added as further coordinates. No distance changes.",
+        _dummy,
+        slider="add zeros",
+        compares=True,
+    ),
+}

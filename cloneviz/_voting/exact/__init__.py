@@ -1,0 +1,1 @@
+"""Deterministic routes to the weights."""

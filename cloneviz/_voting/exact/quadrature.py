@@ -1,0 +1,64 @@
+"""Speeds up the sum in `definition.f_nu`: panels are halved only where the weights bend."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..._core.arrays import Floats
+from ..._core.progress import progress_bar
+from ..._core.radii import Radii
+
+KINKS_USED = 64  # With more, each is slight, and halving finds those that matter.
+HALVINGS = 50  # A float has no more digits to halve.
+
+
+def _clenshaw_curtis(n: int) -> tuple[Floats, Floats]:
+    """Nodes and weights on [0, 1], ends included, so that no jump can hide beside an end."""
+    nodes = (1 - np.cos(np.linspace(0, np.pi, n))) / 2
+    return nodes, np.linalg.solve(np.vander(nodes, increasing=True).T, 1 / np.arange(1, n + 1))
+
+
+NODES, WEIGHTS = _clenshaw_curtis(9)
+_, COARSE_WEIGHTS = _clenshaw_curtis(5)  # Its nodes are every second one of NODES.
+
+
+def average(
+    function: Callable[[Floats], Floats], radii: Radii, kinks: Floats, tol: float, cost: int
+) -> tuple[Floats, float]:
+    """The mean of a vector-valued function of the radius, and an estimate of the largest error.
+
+    This integrates over the quantiles, so a peak or a pole of the density needs no care.
+    SciPy's adaptive rules call the function once a panel; calling it once for many panels
+    is far quicker here. `cost` is about how many numbers it works on for one radius.
+    """
+    levels = np.unique(radii.cdf(kinks))
+    levels = levels[:: len(levels) // KINKS_USED + 1]
+    edges = np.union1d(np.linspace(0, 1, 9), levels)
+    left, width = edges[:-1], np.diff(edges)
+    panels_at_once = max(1, 2**16 // cost)
+
+    def integrate(left: Floats, width: Floats) -> Floats:
+        """For each panel, its integral and how far the coarser rule is from that."""
+        results = []
+        for start in range(0, len(left), panels_at_once):
+            a, h = (x[start : start + panels_at_once, None] for x in (left, width))
+            values = function(radii.quantile((a + h * NODES).ravel()))
+            values = values.reshape(len(a), len(NODES), -1)
+            fine, coarse = h * (WEIGHTS @ values), h * (COARSE_WEIGHTS @ values[:, ::2])
+            results.append(np.stack([fine, np.abs(fine - coarse)], axis=1))
+            progress.update(len(a))
+        return np.concatenate(results)
+
+    with progress_bar("integrating", total=None, unit="panels") as progress:
+        panels = integrate(left, width)
+        for _ in range(HALVINGS):
+            if panels[:, 1].sum(axis=0).max() <= tol:
+                break
+            doubt = panels[:, 1].max(axis=1)
+            rough = doubt > max(tol / len(doubt), doubt.max() / 100)
+            halves = width[rough] / 2
+            new_left, halves = np.append(left[rough], left[rough] + halves), np.tile(halves, 2)
+            panels = np.concatenate([panels[~rough], integrate(new_left, halves)])
+            left, width = np.append(left[~rough], new_left), np.append(width[~rough], halves)
+    total, error = panels.sum(axis=0)
+    return total, float(error.max())

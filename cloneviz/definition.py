@@ -1,0 +1,268 @@
+"""Berriaud and Wattenhofer's paper as plain functions: read this first.
+
+Each body is its definition, with no error bars and no tuning. `cloneviz.g_r` and its kin are
+fast versions of these, and the tests hold them to this file.
+
+The paper is "Clone-Robust Weights in Metric Spaces" (arXiv:2502.03576). What is marked † is
+our own reading of it.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike, NDArray
+from scipy.spatial.distance import cdist
+
+__all__ = ["algorithm_1", "algorithm_2", "algorithm_3", "algorithm_4", "depth", "f_nu", "g_r"]
+
+Array = NDArray[Any]
+Density = Callable[[float], float] | None
+
+
+def depth(points: ArrayLike, voters: ArrayLike, r: float) -> Array:
+    """Count the points within r of each voter.
+
+    Parameters
+    ----------
+    points, voters, r
+        Two sets of rows of coordinates (or flat for a line), and the radius.
+
+    Returns
+    -------
+    ndarray
+        One count for each voter.
+
+    Examples
+    --------
+    >>> depth([0, 1], voters=[-0.5, 0.5, 9], r=1)
+    array([1, 2, 0])
+    """
+    return (cdist(_rows(voters, r), _rows(points, r)) <= r).sum(axis=1)
+
+
+def g_r(points: ArrayLike, r: float, segments: int = 64) -> Array:
+    """Weigh points in the plane: each cell of the discs splits its area among its points.
+
+    g_r(x) = ∫_{B_r(x)} 1/depth(z) dz / area(union of the discs).
+
+    Parameters
+    ----------
+    points, r, segments
+        n rows of two coordinates, the radius, and a polygon's sides to a quarter of a disc.
+
+    Returns
+    -------
+    ndarray
+        n weights that sum to 1. With 64 segments they are within about 1e-6.
+
+    Examples
+    --------
+    >>> g_r([(0, 0), (1, 0), (9, 0)], r=1).round(4)
+    array([0.3084, 0.3084, 0.3833])
+    """
+    points = _rows(points, r)
+    if points.shape[1] != 2:
+        raise ValueError("Cells need points in the plane. cloneviz.g_r takes any dimension.")
+    discs = shapely.buffer(shapely.points(points), r, quad_segs=segments)
+    arcs = shapely.get_parts(shapely.union_all(shapely.boundary(discs)))
+    cells = shapely.get_parts(shapely.polygonize(arcs))
+    # All the pairs of a disc and a cell inside it.
+    disc, cell = shapely.STRtree(shapely.point_on_surface(cells)).query(discs, "contains")
+    share = shapely.area(cells)[cell] / np.bincount(cell)[cell]  # Area over depth.
+    votes = np.bincount(disc, share)
+    return votes / votes.sum()
+
+
+def f_nu(points: ArrayLike, alpha: float, nu: Density = None, steps: int = 100) -> Array:
+    """Average g_r over the radius: f_ν(x) = ∫_0^α ν(r) g_r(x) dr.
+
+    Parameters
+    ----------
+    points, alpha, nu, steps
+        Points in the plane, the largest radius, a density (None is uniform), the radii to use.
+
+    Returns
+    -------
+    ndarray
+        n weights that sum to 1.
+
+    Examples
+    --------
+    >>> f_nu([(0, 0), (1, 0), (9, 0)], alpha=2).round(2)
+    array([0.31, 0.31, 0.38])
+    """
+    radii, mass = _tabulated(nu, alpha, steps)
+    return mass @ [g_r(points, r) for r in radii]
+
+
+def uniform_in_ball(k: int, d: int, seed: Any = None) -> Array:
+    """Draw k places uniformly from the unit ball of d dimensions."""
+    rng = np.random.default_rng(seed)
+    direction = rng.standard_normal((k, d))  # A Gaussian favours no direction.
+    length = rng.random(k) ** (1 / d)  # The share of the ball within t of its centre is t^d.
+    return direction * (length / np.sqrt(np.vecdot(direction, direction)))[:, None]
+
+
+def vote(points: Array, x: Array, r: float, offsets: Array) -> float:
+    """Average 1/depth over the voters x + r·u, for offsets u in the unit ball."""
+    return float(np.mean(1 / depth(points - x, r * offsets, r)))
+
+
+def algorithm_1(points: ArrayLike, r: float, k: int, seed: Any = None) -> Array:
+    """Estimate g_r: draw k voters in each ball, average 1/depth, and normalise.
+
+    Parameters
+    ----------
+    points, r, k, seed
+        Points in any dimension, the radius, the voters in each ball, an integer or a Generator.
+
+    Returns
+    -------
+    ndarray
+        n weights that sum to 1.
+
+    Examples
+    --------
+    >>> algorithm_1([0, 1, 5], r=1, k=100_000, seed=0).round(2)
+    array([0.3, 0.3, 0.4])
+    """
+    points, rng = _rows(points, r, k), np.random.default_rng(seed)
+    d = points.shape[1]
+    votes = np.array([vote(points, x, r, uniform_in_ball(k, d, rng)) for x in points])
+    return votes / votes.sum()
+
+
+def approx_union(points: Array, r: float, tests: int, rng: np.random.Generator) -> float:
+    """Estimate the union's volume, in balls († after Bringmann and Friedrich).
+
+    A round draws a ball and a voter in it, then tests random balls until one holds the voter.
+    That takes n/depth tests on average, and the mean of n/depth is the union's volume.
+    """
+    n, d = points.shape
+    rounds, voter = 0, None
+    for _ in range(tests):
+        if voter is None:
+            voter = points[rng.integers(n)] + r * uniform_in_ball(1, d, rng)[0]
+        if np.linalg.norm(voter - points[rng.integers(n)]) <= r:
+            rounds, voter = rounds + 1, None
+    return tests / max(rounds, 1)
+
+
+def algorithm_2(
+    points: ArrayLike, r: float, element: int, k: int, tests: int, runs: int, seed: Any = None
+) -> float:
+    """Estimate one weight: the point's vote, over the median of several runs of ApproxUnion.
+
+    Parameters
+    ----------
+    points, r, k, seed
+        As in `algorithm_1`.
+    element, tests, runs
+        The point's position, the tests in one run of ApproxUnion, and the number of runs.
+
+    Returns
+    -------
+    float
+        The weight.
+
+    Examples
+    --------
+    >>> round(algorithm_2([0, 1, 5], r=1, element=2, k=1000, tests=2000, runs=5, seed=0), 1)
+    0.4
+    """
+    points, rng = _rows(points, r, k, tests, runs), np.random.default_rng(seed)
+    own = vote(points, points[element], r, uniform_in_ball(k, points.shape[1], rng))
+    union = np.median([approx_union(points, r, tests, rng) for _ in range(runs)])
+    return float(own / union)
+
+
+def algorithm_3(
+    points: ArrayLike, alpha: float, k: int, m: int, nu: Density = None, seed: Any = None
+) -> Array:
+    """Estimate f_ν: run Algorithm 1 at m radii drawn from ν, and average.
+
+    Parameters
+    ----------
+    points, alpha, nu, k, seed, m
+        As in `f_nu` and `algorithm_1`; m is the number of radii.
+
+    Returns
+    -------
+    ndarray
+        n weights that sum to 1.
+
+    Examples
+    --------
+    >>> algorithm_3([0, 1, 5], alpha=2, k=200, m=1000, seed=0).round(1)
+    array([0.3, 0.3, 0.4])
+    """
+    points, rng = _rows(points, alpha, k, m), np.random.default_rng(seed)
+    radii = _draw_radii(nu, alpha, m, rng)
+    return np.mean([algorithm_1(points, r, k, rng) for r in radii], axis=0)
+
+
+def entry_radii(points: Array, x: Array, offsets: Array) -> Array:
+    """Find, for each offset u and point y, the least r at which x + r·u lies in y's ball †.
+
+    That is the root of |x − y + r·u|² = r². The voter then stays in the ball as r grows.
+    """
+    away = x - points
+    along = offsets @ away.T
+    slack = (1 - np.vecdot(offsets, offsets)[:, None]).clip(min=1e-16)
+    return (along + np.sqrt(along**2 + slack * np.vecdot(away, away))) / slack
+
+
+def algorithm_4(
+    points: ArrayLike, alpha: float, k: int, m: int, nu: Density = None, seed: Any = None
+) -> Array:
+    """Estimate f_ν as Algorithm 3 does, but let each ball's k offsets serve all m radii.
+
+    Parameters
+    ----------
+    points, alpha, nu, k, seed, m
+        As in `f_nu` and `algorithm_1`; m is the number of radii.
+
+    Returns
+    -------
+    ndarray
+        n weights that sum to 1.
+
+    Examples
+    --------
+    >>> algorithm_4([0, 1, 5], alpha=2, k=200, m=1000, seed=0).round(1)
+    array([0.3, 0.3, 0.4])
+    """
+    points, rng = _rows(points, alpha, k, m), np.random.default_rng(seed)
+    radii = _draw_radii(nu, alpha, m, rng)
+    votes = np.zeros((m, len(points)))
+    for i, x in enumerate(points):
+        for entries in entry_radii(points, x, uniform_in_ball(k, points.shape[1], rng)):
+            # At radius r, this voter's depth is the number of balls that it has entered by then.
+            votes[:, i] += 1 / np.searchsorted(np.sort(entries), radii, side="right")
+    return np.mean(votes / votes.sum(axis=1, keepdims=True), axis=0)
+
+
+def _tabulated(nu: Density, alpha: float, steps: int) -> tuple[Array, Array]:
+    """The middles of even steps from 0 to α, and each step's share of ν."""
+    radii = alpha * (np.arange(steps) + 0.5) / steps
+    mass = np.ones(steps) if nu is None else np.array([nu(r) for r in radii])
+    if not (mass.sum() > 0 and (mass >= 0).all()):
+        raise ValueError("nu must be a density with some mass between 0 and alpha.")
+    return radii, mass / mass.sum()
+
+
+def _draw_radii(nu: Density, alpha: float, m: int, rng: np.random.Generator) -> Array:
+    radii, mass = _tabulated(nu, alpha, steps=2_000)
+    return rng.choice(radii, m, p=mass)
+
+
+def _rows(points: ArrayLike, *sizes: float) -> Array:
+    """The points as n rows of coordinates, once they and the sizes are checked."""
+    rows = np.asarray(points, dtype=float)
+    if rows.ndim not in (1, 2) or rows.size == 0 or not np.isfinite(rows).all():
+        raise ValueError("points must be n rows of finite coordinates, or flat for a line.")
+    if not all(0 < size < np.inf for size in sizes):
+        raise ValueError(f"The radius and the counts must be positive and finite, not {sizes}.")
+    return rows.reshape(len(rows), -1)
