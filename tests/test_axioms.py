@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
@@ -103,6 +105,83 @@ def test_an_estimate_raises_no_false_alarm(as_returned):
     found = broken(lambda points: as_returned(cv.g_r(points, 1, method="sobol", seed=rng)))
     assert 5 in found
     assert found <= {5, 8}
+
+
+def one_over_count(points):
+    return shares(1 / (cdist(points, points) <= 1).sum(axis=1))
+
+
+def keep_the_first(points):
+    return shares(1.0 - np.tril(cdist(points, points) < 0.5, -1).any(axis=1))
+
+
+def nearest_neighbour(points):
+    return shares(0.1 + np.sort(cdist(points, points), axis=1)[:, :2].sum(axis=1))
+
+
+def k_means_like(points):
+    cell = np.unique(np.floor(points / 2), axis=0, return_inverse=True)[1]
+    return shares(1 / np.bincount(cell)[cell])
+
+
+MANY_RULES = {
+    rule.__name__: rule
+    for rule in (
+        magnitude,
+        steep,
+        small_step,
+        deduplicate,
+        one_over_count,
+        keep_the_first,
+        nearest_neighbour,
+        k_means_like,
+        cv.uniform,
+    )
+} | {
+    "voronoi": lambda p: cv.voronoi(p[:, :2], BOX),
+    "g_r": lambda p: cv.g_r(p, 1, seed=0),
+    "clusters": lambda p: cv.cluster_average(p, 1),
+    "tiny clusters": lambda p: cv.cluster_average(p, 1e-6),
+    "density": lambda p: cv.inverse_density(p, 1),
+    "class_uniform": lambda p: cv.class_uniform(p, 2),
+    "crowd": lambda p: shares(np.where((cdist(p, p) < 1).sum(axis=1) >= 5, 0.2, 1)),
+    "by x": lambda p: shares(1 + p[:, 0]),
+    "by order": lambda p: shares(1.0 + np.arange(len(p))),
+    "taxicab": lambda p: shares(1 / np.exp(-cdist(p, p, "cityblock")).sum(axis=1)),
+    "farthest wins": lambda p: shares(1.0 + (np.arange(len(p)) == cdist(p, p).sum(1).argmax())),
+}
+
+
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("name", MANY_RULES)
+def test_every_witness_shows_its_own_axiom_broken(name, seed):
+    report = cv.check_axioms(MANY_RULES[name], locality=2, box=BOX, seed=seed)
+    witnesses = {key: verdict.witness for key, verdict in report.items() if verdict.violated}
+    assert witnesses
+    for key, witness in witnesses.items():
+        reading = AXIOMS[key].read(OnScreen(witness.scene, witness.scene.rules[0]))
+        assert (witness.axiom, reading.status) == (key, "broken")
+        assert not re.search(r"0\.000\b", reading.text + witness.description)
+
+
+def test_a_weight_of_exactly_zero_breaks_positivity():
+    assert 1 in broken(keep_the_first)
+    assert 1 in live(cv.Scene([(0, 0), (0.2, 0)], rules=keep_the_first))
+    assert 1 not in live(cv.Scene([(0, 0), (2, 0)], rules=keep_the_first))
+
+
+@pytest.mark.parametrize("form", [lambda series: series, dict, cv.Weights])
+def test_weights_in_another_order_are_aligned_by_their_index(form):
+    assert broken(lambda p: form(cv.inverse_density(p, 1).to_series().sort_values())) == {5, 6}
+
+
+def test_the_panel_does_not_accuse_a_random_rule():
+    rng = np.random.default_rng(0)
+
+    def noisy(points):
+        return cv.g_r(points, 1, method="naive", samples=500, seed=rng).values
+
+    assert live(cv.Scene([(0, 0), (0.2, 0), (5, 0)], rules=noisy)) <= {5, 8}
 
 
 def test_a_witness_replays_and_opens():

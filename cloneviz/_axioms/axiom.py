@@ -29,6 +29,7 @@ class Axiom:
     live_probes: Callable[[OnScreen], Iterator[Probe]]  # For the Explorer.
     wording: Callable[[Gap, str, str], str]  # From the gap and its first and last element.
     nothing_to_test: str = "Nothing to test here."
+    is_promised: bool = True  # Whether g_r keeps it.
 
     @property
     def name(self) -> str:
@@ -56,7 +57,7 @@ class Axiom:
                 if is_broken:
                     break
         except (Failure, OutsideBox) as failure:
-            reason = f"Not tested: {failure or 'too near the wall'}."
+            reason = f"Not tested: {str(failure) or 'too near the wall'}."
         if gap is None:
             return Reading("idle", None, reason, [])
         text = self.describe(gap, list(shown.scene.points))

@@ -1,6 +1,7 @@
 """Measuring one gap."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from .._core import limits
 from .._core.arrays import Floats, Ints
 from .._core.weights import Weights
-from .._rules.running import SAFETY, Rule, run_rule
+from .._rules.running import SAFETY, Failure, Rule, run_rule
 
 
 class OutsideBox(Exception):
@@ -37,12 +38,20 @@ class Trial:
     """A rule on trial in a box. Each method is one axiom's comparison."""
 
     def __init__(self, rule: Rule, box: Floats, locality: float) -> None:
-        self.rule, self.box = rule, box
+        self.rule, self.box, self.locality = rule, box, locality
         self.size = float(np.ptp(box, axis=0).max())
         # The smallest δ: far below any sensible length, and far above rounding.
         self.floor = max(1e-10 * min(self.size, 10 * locality), 1e-12 * float(np.abs(box).max()))
         self.scatter = 0.0  # Stands in for the error bars of a random rule that gives none.
         self._seen: dict[tuple[int, bytes], Weights] = {}
+
+    def measure_scatter(self, points: Floats) -> None:
+        """Notice a rule that is random but gives no error bars. A failure is left to the probes."""
+        with suppress(Failure):
+            first, second = (run_rule(self.rule, points) for _ in range(2))
+            if (first.values != second.values).any() and not first.error.any():
+                repeats = [run_rule(self.rule, points).values for _ in range(12)]
+                self.scatter = max(self.scatter, 2 * np.std(repeats, axis=0).max())
 
     def weigh(self, points: Floats) -> tuple[Floats, Floats]:
         """The weights, and the noise to allow for in each."""

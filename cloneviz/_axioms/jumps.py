@@ -3,6 +3,7 @@
 import heapq
 import itertools
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -16,11 +17,21 @@ Jumps = list[tuple[Floats, Floats]]  # Each is a scene at a jump, and the way ac
 SPLITS = 120  # Enough to follow three jumps down to the smallest δ.
 
 
+class Fixed:
+    """A probe for an axiom that is not about a limit: δ makes no difference to it."""
+
+    def __init__(self, comparison: Callable[..., Gap], *arguments: object) -> None:
+        self.measure = partial(comparison, *arguments)
+
+    def __call__(self, delta: float) -> Gap:
+        return self.measure()
+
+
 def persists(probe: Probe, floor: float) -> bool:
     """Whether the gap stays open, and all but the same, over the last three decades of δ."""
     last = probe(floor)
-    if not last.is_open:
-        return False
+    if isinstance(probe, Fixed) or not last.is_open:
+        return last.is_open
     for gap in (probe(floor * factor) for factor in (1000, 100, 10)):
         if not gap.is_open or last.size < 0.9 * gap.size - (last.noise - limits.SMALLEST_GAP):
             return False

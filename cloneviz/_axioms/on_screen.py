@@ -1,16 +1,20 @@
 """The scene on screen, made ready for probing."""
 
+import itertools
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
-from .._core.arrays import Floats
+from .._core.arrays import Floats, Ints
 from .._rules.catalogue import RuleChoice
 from .._scene.model import Scene, coordinates
-from .gaps import Trial
+from .gaps import Trial, moved
+from .jumps import Jumps, find_jumps
 
 NEAR = 0.35  # Of r: points closer than this count as clones.
+REACH = 0.1  # Of r: how far from the selected point a jump is looked for.
 
 
 class OnScreen:
@@ -22,11 +26,14 @@ class OnScreen:
         self.box = around if scene.box is None else np.array(scene.box)
         self.locality = rule.about.locality * scene.r
         self.trial = Trial(rule.bound(scene.r, scene.box), self.box, self.locality)
+        if rule.is_own:
+            self.trial.measure_scatter(self.points)
         self.x = [element.id for element in scene.elements].index(scene.selected)
         self.distances = squareform(pdist(self.points))
-        self.inwards = np.where(self.points[self.x] < self.box.mean(axis=0), 1.0, -1.0)
-        self.inwards[2:] = 0  # A flat scene stays flat, and so exact.
-        self.inwards /= np.linalg.norm(self.inwards)
+        # Only the two axes that are drawn, so that a flat scene stays flat, and so exact.
+        self.axes = np.eye(2, self.points.shape[1])[: self.points.shape[1]]
+        signs = np.where(self.points[self.x] < self.box.mean(axis=0), 1.0, -1.0)
+        self.inwards = signs * self.axes.sum(axis=0) / len(self.axes) ** 0.5
 
     def near_pairs(self) -> Iterator[tuple[int, int, Floats]]:
         """Near points and the way between them: those least alike in weight, then the closest."""
@@ -36,3 +43,21 @@ class OnScreen:
             for k in dict.fromkeys([np.ptp(weights[pairs], axis=1).argmax(), apart.argmin()]):
                 x, y = pairs[k].tolist()
                 yield x, y, (self.points[y] - self.points[x]) / (apart[k] or 1)
+
+    def clones_of(self, x: int) -> Ints:
+        """X and the points near it."""
+        return np.flatnonzero(self.distances[x] < NEAR * self.scene.r)
+
+    @cached_property
+    def jumps(self) -> Jumps:
+        """Suspected jumps a short move of x away: towards its nearest neighbour, or on an axis."""
+        here, reach = self.points[self.x], REACH * self.scene.r
+        steps = list(reach * self.axes)
+        apart = np.where(self.distances[self.x] > 0, self.distances[self.x], np.inf)
+        if np.isfinite(apart.min()):
+            steps.insert(0, (self.points[apart.argmin()] - here) * min(0.4, reach / apart.min()))
+        found: Jumps = []
+        for step in steps:
+            ends = [moved(self.points, self.x, (here + s).clip(*self.box)) for s in (step, -step)]
+            found += itertools.islice(find_jumps(self.trial, ends, effort=1), 1)
+        return found

@@ -1,21 +1,10 @@
 """The kinds of probe that several axioms use."""
 
-from collections.abc import Callable
-from functools import partial
+import numpy as np
 
-from .._core.arrays import Floats
+from .._core.arrays import Floats, Ints
 from .gaps import Gap, Trial, far_from, moved
 from .jumps import Probe
-
-
-class Fixed:
-    """A probe for an axiom that is not about a limit: δ makes no difference to it."""
-
-    def __init__(self, comparison: Callable[..., Gap], *arguments: object) -> None:
-        self.measure = partial(comparison, *arguments)
-
-    def __call__(self, delta: float) -> Gap:
-        return self.measure()
 
 
 def twins(trial: Trial, scene: Floats, x: int, y: int, way: Floats) -> Probe:
@@ -42,3 +31,22 @@ def cloned(
     """Class continuity or, given its distance, locality, with clones δ from x."""
     watched = None if locality is None else far_from(scene, x, locality)
     return lambda delta: trial.cloning(scene, x, scene[x] + delta * ways, watched)
+
+
+def bridging(trial: Trial, scene: Floats, x: int, way: Floats) -> Probe:
+    """Locality, with x on one side of a jump and its clone on the other."""
+
+    def probe(delta: float) -> Gap:
+        before = moved(scene, x, scene[x] - way * delta / 2)
+        watched = far_from(scene, x, trial.locality + delta)
+        return trial.cloning(before, x, scene[x] + way * delta / 2, watched)
+
+    return probe
+
+
+def collapsed(scene: Floats, members: Ints, delta: float) -> Floats:
+    """The scene with these points scaled about the first of them, until they are δ across."""
+    spokes = scene[members] - scene[members[0]]
+    points = scene.copy()
+    points[members] = scene[members[0]] + delta * spokes / (np.abs(spokes).max() or 1)
+    return points

@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 class Witness:
     """A small case that breaks an axiom.
 
-    `scene` opens in the Explorer. `after` is the scene that it is compared with, if any, and
-    `elements` are the labels of the offending points. `gaps` is the gap at each δ tried; it
-    has one entry, at δ = 0, for an axiom that is not about a limit.
+    `Explorer(witness)` opens its `scene` on its `axiom`. `after` is the scene that it is compared
+    with, if any, and `elements` are the labels of the offending points. `gaps` is the gap at each
+    δ tried; it has one entry, at δ = 0, for an axiom that is not about a limit.
     """
 
     description: str
@@ -31,6 +31,7 @@ class Witness:
     scene: Scene
     after: Scene | None
     gaps: pd.Series = field(repr=False, compare=False)
+    axiom: str = field(default="", repr=False)
 
     def plot(self) -> Figure:
         """The scene, beside the gap against δ."""

@@ -1,8 +1,8 @@
 """The search for violations."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -10,18 +10,17 @@ import pandas as pd
 
 from .._core import arguments, limits
 from .._core.arguments import Seed
-from .._core.arrays import Floats
 from .._core.points import as_box
 from .._core.progress import progress_bar
 from .._rules.catalogue import BUILT_IN, choose
-from .._rules.running import Failure, Rule, run_rule
-from .._scene.model import Scene, unused_label
-from .gaps import Gap, OutsideBox, Trial
-from .jumps import Jumps, Probe, across, find_jumps, persists
-from .probes import Fixed
+from .._rules.running import Failure, Rule
+from .axiom import Axiom
+from .gaps import OutsideBox, Trial
+from .jumps import Jumps, across, find_jumps, persists
 from .records import AXIOMS
-from .report import Report, RuleFailure, Verdict, Witness
+from .report import Report, RuleFailure, Verdict
 from .trial_scenes import TrialScenes
+from .witness import as_scene, witness_of
 
 SPLITS_PER_PATH = 10  # Smooth pieces to split before a path counts as free of jumps.
 CLEAR_GAP = 0.02  # A witness this plain ends the search for a better one.
@@ -78,14 +77,13 @@ def check_axioms(rule: Rule, *, locality: float, box: Any, seed: Seed = 0) -> Re
     search, verdicts = _Search(Trial(rule, corners, locality), scenes), {}
     with warnings.catch_warnings(), progress_bar("checking", len(AXIOMS) + 1, "steps") as progress:
         warnings.simplefilter("ignore")  # Near clones make many a sound rule grumble.
-        search.measure_scatter()
+        for scene in list(scenes.assorted())[::3]:
+            search.trial.measure_scatter(scene)
         jumps = search.jumps()
         progress.update()
         # Continuity goes first, to take on the failures of the hunt for jumps.
         for key in sorted(AXIOMS, key=lambda key: key != "continuity"):
-            verdicts[key] = search.verdict(
-                key, AXIOMS[key].search_probes(search.trial, scenes, jumps)
-            )
+            verdicts[key] = search.verdict(AXIOMS[key], jumps)
             progress.update()
     return Report({key: verdicts[key] for key in AXIOMS})
 
@@ -153,15 +151,6 @@ class _Search:
         except OutsideBox:
             pass
 
-    def measure_scatter(self) -> None:
-        """Notice a rule that is random but gives no error bars."""
-        for scene in list(self.scenes.assorted())[::3]:
-            with self.carrying_on():
-                first, second = (run_rule(self.trial.rule, scene) for _ in range(2))
-                if (first.values != second.values).any() and not first.error.any():
-                    repeats = [run_rule(self.trial.rule, scene).values for _ in range(12)]
-                    self.trial.scatter = max(self.trial.scatter, 2 * np.std(repeats, axis=0).max())
-
     def jumps(self) -> Jumps:
         found = []
         for path in self.scenes.paths():
@@ -172,21 +161,28 @@ class _Search:
                         break
         return found
 
-    def verdict(self, key: str, probes: Iterable[Probe]) -> Verdict:
-        floor, tried, best, widest, noise = self.trial.floor, 0, None, -np.inf, 0.0
-        for probe in probes:
+    def verdict(self, axiom: Axiom, jumps: Jumps) -> Verdict:
+        """The widest violation wins, but any that the Explorer can show beats those it cannot."""
+        floor, tried, noise = self.trial.floor, 0, 0.0
+        best, is_shown, widest = None, False, -np.inf
+        for probe in axiom.search_probes(self.trial, self.scenes, jumps):
             with self.carrying_on():
                 gap = probe(floor)
-                if gap.size > widest + CLEAR_GAP / 4 and persists(probe, floor):
-                    best, widest = probe, gap.size
+                is_wider = gap.size > widest + CLEAR_GAP / 4
+                if (is_wider or not is_shown) and persists(probe, floor):
+                    witness, can_show = witness_of(axiom, probe, self.trial)
+                    if can_show or (is_wider and not is_shown):
+                        best, is_shown, widest = witness, can_show, gap.size
                 tried, noise = tried + 1, max(noise, gap.noise)
-            if widest >= CLEAR_GAP:
+            if is_shown and widest >= CLEAR_GAP:
                 break
-        failures = tuple(RuleFailure(f.reason, self.scene(f.points)) for f in self.failures)
+        failures = tuple(
+            RuleFailure(failure.reason, as_scene(failure.points, self.trial))
+            for failure in self.failures
+        )
         self.failures = []
         if best is not None:
-            witness = self.witness(key, best)
-            return Verdict(True, witness.description, witness, failures)
+            return Verdict(True, best.description, best, failures)
         if tried:
             blur = (
                 f" Gaps under {noise:.1g} could hide in the rule's noise." if noise > 1e-3 else ""
@@ -195,43 +191,3 @@ class _Search:
         if failures:
             return Verdict(None, f"The rule failed on every probe: {failures[0]}.", None, failures)
         return Verdict(None, "No probe fits in the box: widen it, or give a smaller locality.")
-
-    def witness(self, key: str, probe: Probe) -> Witness:
-        limit = probe(self.trial.floor)
-        gaps: dict[float, Gap] = {0.0: limit} if isinstance(probe, Fixed) else {}
-        if not gaps:
-            for delta in (self.trial.floor * 10.0 ** np.arange(9)).tolist():
-                with suppress(Failure, OutsideBox):
-                    gaps[delta] = probe(delta)
-        # Show the widest δ that still makes the point, so that the clones can be told apart.
-        alike = [g for g in gaps.values() if abs(g.size - limit.size) <= abs(limit.size) / 4]
-        shown, selected = alike[-1], limit.elements[-1]
-        if key == "continuity" and limit.after is not None:
-            # Stand so near the jump that one arrow key crosses it, and select the point to move.
-            step = self.scenes.locality / 100
-            shown = gaps[max((delta for delta in gaps if delta <= step), default=self.trial.floor)]
-            selected = int(np.abs(limit.after - limit.before).sum(axis=1).argmax())
-        scene = self.scene(shown.before).replace(selected=selected, axioms=True)
-        labels = list(scene.points)
-        return Witness(
-            AXIOMS[key].describe(limit, labels),
-            abs(limit.size),
-            tuple(labels[i] for i in limit.elements),
-            scene,
-            None if shown.after is None else self.scene(shown.after, shown.parents),
-            pd.Series({delta: abs(g.size) for delta, g in gaps.items()}, name="gap").rename_axis(
-                "δ"
-            ),
-        )
-
-    def scene(self, points: Floats, parents: tuple[int, ...] = ()) -> Scene:
-        dummies = np.ones(points.shape[1] - self.scenes.dimension)
-        box = np.hstack([self.trial.box, [-dummies, dummies]])
-        originals = points[: len(points) - len(parents)]
-        scene = Scene(originals, r=self.scenes.locality / 2, rules=[self.trial.rule], box=box)
-        for parent, at in zip(parents, points[len(originals) :].tolist(), strict=True):
-            model = scene.elements[parent]
-            label = unused_label(scene, model.label)
-            clone = model._replace(id=len(scene.elements), label=label, at=tuple(at))
-            scene = scene.replace(elements=(*scene.elements, clone))
-        return scene

@@ -293,6 +293,7 @@ def _checked(values: Any, error: Any) -> tuple[Floats, Floats]:
 
 def read_result(result: Any, n: int) -> Weights:
     """What a user's rule or estimator returned for n points, checked."""
+    result = _in_order_of_the_points(result, n)
     try:
         values = np.array(result, dtype=float)
     except (TypeError, ValueError):
@@ -303,3 +304,22 @@ def read_result(result: Any, n: int) -> Weights:
     if not np.isfinite(values).all():
         raise ValueError(f"it returned NaN or infinity: {brief(values.tolist())}")
     return copy.copy(result) if isinstance(result, Weights) else Weights(values)
+
+
+def _in_order_of_the_points(result: Any, n: int) -> Any:
+    """A Series, a dict or `Weights` that is labelled by position may come in any order."""
+    if isinstance(result, Weights):
+        if set(result.labels) != set(range(n)) or len(result) != n:
+            return result
+        order = np.argsort(np.array(result.labels))
+        return Weights(result.values[order], result.error[order], **_record(result))
+    if not hasattr(result, "items"):
+        return result
+    by_label = dict(result.items())
+    is_by_position = len(result) == n and set(by_label) == set(range(n))
+    return [by_label[i] for i in range(n)] if is_by_position else [x for _, x in result.items()]
+
+
+def _record(weights: Weights) -> dict[str, Any]:
+    """How the weights were found."""
+    return {name: getattr(weights, name) for name in ("method", "samples", "converged", "notes")}

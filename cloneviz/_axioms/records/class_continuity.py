@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from ..axiom import Axiom
-from ..gaps import Gap, Trial
+from ..gaps import Gap, Trial, moved
 from ..jumps import Jumps, Probe
 from ..on_screen import OnScreen
 from ..probes import cloned, nudged
@@ -27,8 +27,12 @@ def search_probes(trial: Trial, scenes: TrialScenes, jumps: Jumps) -> Iterator[P
 
 
 def live_probes(shown: OnScreen) -> Iterator[Probe]:
-    if np.count_nonzero(shown.distances == 0) == len(shown.points):
-        yield cloned(shown.trial, shown.points, shown.x, shown.inwards)
+    trial, points, x, way = shown.trial, shown.points, shown.x, shown.inwards
+    if np.count_nonzero(shown.distances == 0) == len(points):
+        for ways in (way, 0 * way, np.array([way, -way])):
+            yield cloned(trial, points, x, ways)
+        for axis in (*shown.axes, *-shown.axes):  # The scene may stand right at a jump.
+            yield nudged(trial, points, moved(0 * points, x, axis))
 
 
 def wording(gap: Gap, first: str, last: str) -> str:
@@ -44,5 +48,6 @@ AXIOM = Axiom(
     search_probes=search_probes,
     live_probes=live_probes,
     wording=wording,
+    is_promised=False,
     nothing_to_test="This axiom starts from a scene without exact clones.",
 )

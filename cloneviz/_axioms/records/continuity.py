@@ -8,7 +8,7 @@ import numpy as np
 from ..._core.arrays import Floats
 from ..axiom import Axiom
 from ..gaps import Gap, Trial, moved
-from ..jumps import Jumps, Probe, across, find_jumps
+from ..jumps import Jumps, Probe, across
 from ..on_screen import OnScreen
 from ..probes import circling, nudged
 from ..trial_scenes import TrialScenes
@@ -33,16 +33,11 @@ def search_probes(trial: Trial, scenes: TrialScenes, jumps: Jumps) -> Iterator[P
 def live_probes(shown: OnScreen) -> Iterator[Probe]:
     for x, y, apart in shown.near_pairs():
         way = apart if apart.any() else shown.inwards
-        yield circling(shown.trial, shown.points, x, y, way, -way)
-        yield circling(shown.trial, shown.points, x, y, way, shown.inwards)
-    here = shown.points[shown.x]
+        for other_way in (-way, shown.inwards, 0 * way):
+            yield circling(shown.trial, shown.points, x, y, way, other_way)
     yield nudged(shown.trial, shown.points, moved(0 * shown.points, shown.x, shown.inwards))
-    apart = np.where(shown.distances[shown.x] > 0, shown.distances[shown.x], np.inf)
-    if np.isfinite(apart.min()):  # Look for a jump a little nearer to, or further from, it.
-        step = (shown.points[apart.argmin()] - here) * min(0.4, 0.1 * shown.scene.r / apart.min())
-        ends = [moved(shown.points, shown.x, (here + s).clip(*shown.box)) for s in (step, -step)]
-        for scene, way in find_jumps(shown.trial, ends, effort=1):
-            yield across(shown.trial, scene, way)
+    for scene, way in shown.jumps:
+        yield across(shown.trial, scene, way)
 
 
 def wording(gap: Gap, first: str, last: str) -> str:

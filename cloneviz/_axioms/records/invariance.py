@@ -1,16 +1,18 @@
 """Axiom 8: invariance."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from ..._core.arrays import Floats
 from ..axiom import Axiom
 from ..gaps import Gap, Trial
-from ..jumps import Jumps, Probe
+from ..jumps import Fixed, Jumps, Probe
 from ..on_screen import OnScreen
-from ..probes import Fixed
 from ..trial_scenes import TrialScenes
+
+DUMMIES = (1, 30)  # Zero coordinates to append: a slight dependence shows only with many.
 
 
 def search_probes(trial: Trial, scenes: TrialScenes, jumps: Jumps) -> Iterator[Probe]:
@@ -23,17 +25,26 @@ def search_probes(trial: Trial, scenes: TrialScenes, jumps: Jumps) -> Iterator[P
         turn = np.linalg.qr(scenes.rng.normal(size=(scenes.dimension,) * 2))[0]
         turn *= scenes.rng.choice([-1, 1], scenes.dimension)
         yield Fixed(trial.change, scene, scene[0] + (scene - scene[0]) @ turn)
-    for count in (1, 30):
+    for count in DUMMIES:
         for scene in samples[:-3]:
             yield Fixed(trial.change, scene, with_dummies(scene, count))
 
 
 def live_probes(shown: OnScreen) -> Iterator[Probe]:
-    below, above = shown.box[0] - shown.points.min(axis=0), shown.box[1] - shown.points.max(axis=0)
-    yield Fixed(
-        shown.trial.change, shown.points, shown.points + np.where(above > -below, above, below) / 2
-    )
-    yield Fixed(shown.trial.change, shown.points, with_dummies(shown.points, 1))
+    points, (low, high) = shown.points, shown.box
+    below, above = low - points.min(axis=0), high - points.max(axis=0)
+    roomier, centre = np.where(above > -below, above, below), points.mean(axis=0)
+    turned = points.copy()
+    if points.shape[1] > 1:
+        turned[:, :2] = centre[:2] + (points - centre)[:, :2] @ [[0.8, 0.6], [-0.6, 0.8]]
+    shifted = [points + share * roomier for share in (0.5, 0.99)]
+    for after in (
+        *shifted,
+        turned,
+        2 * centre - points,
+        *map(partial(with_dummies, points), DUMMIES),
+    ):
+        yield Fixed(shown.trial.change, points, after)
 
 
 def with_dummies(scene: Floats, count: int) -> Floats:
@@ -53,4 +64,5 @@ AXIOM = Axiom(
     search_probes=search_probes,
     live_probes=live_probes,
     wording=wording,
+    is_promised=False,
 )

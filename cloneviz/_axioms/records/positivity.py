@@ -6,9 +6,8 @@ import numpy as np
 
 from ..axiom import Axiom
 from ..gaps import Gap, Trial
-from ..jumps import Jumps, Probe
+from ..jumps import Fixed, Jumps, Probe
 from ..on_screen import OnScreen
-from ..probes import Fixed
 from ..trial_scenes import TrialScenes
 
 
@@ -25,7 +24,9 @@ def live_probes(shown: OnScreen) -> Iterator[Probe]:
 
 
 def wording(gap: Gap, first: str, last: str) -> str:
-    return f"The least weight is {first}'s, {0.0 - gap.size:.3g}."
+    if gap.size == 0:
+        return f"{first} gets no weight at all."
+    return f"The least weight is {first}'s, {-gap.size:.3g}."
 
 
 AXIOM = Axiom(

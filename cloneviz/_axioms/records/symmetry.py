@@ -8,9 +8,8 @@ from scipy.spatial.distance import pdist, squareform
 from ..._core.arrays import Bools, Floats
 from ..axiom import Axiom
 from ..gaps import Gap, Trial
-from ..jumps import Jumps, Probe
+from ..jumps import Fixed, Jumps, Probe
 from ..on_screen import OnScreen
-from ..probes import Fixed
 from ..trial_scenes import TrialScenes
 
 
