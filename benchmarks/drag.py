@@ -57,7 +57,7 @@ MEASURE = """async (root, [x, y, isEmpty]) => {
 if __name__ == "__main__":
     with browser.scratch_lab() as lab:
         cells = [f"cv.Explorer({POINTS}, axioms={axioms})" for axioms in (False, True)]
-        page = lab.open(EMPTY, *cells, height=2200)
+        page = lab.open(EMPTY, *cells, size=(1366, 2200))
         times = {"empty widget": [], "drag": [], "drag, axioms on": []}
         for _ in range(5):  # In turns, so that a busy spell slows all three.
             for k, name in enumerate(["drag", "drag, axioms on"]):

@@ -3,6 +3,7 @@
 import argparse
 import importlib.util
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,9 @@ from pathlib import Path
 
 START_PAGE = "00-start.ipynb"
 APP = Path(__file__).parent / "_course" / "playground.ipynb"
+SETTINGS = Path(__file__).parent / "_jupyter"
+# The servers' options that take a value. So does any of the form --Class.name.
+WITH_VALUE = ("--port", "--port-retries", "--ip", "--browser", "--config", "--log-level", "--theme")
 
 
 def lessons_folder() -> Path:
@@ -39,23 +43,37 @@ def _parser() -> argparse.ArgumentParser:
     lab = commands.add_parser(
         "lab",
         help="copy the lessons to a folder and open JupyterLab there",
-        epilog="Other options, written as --name=value, go to JupyterLab.",
+        epilog="Other options, such as --port 8900, go to JupyterLab.",
         allow_abbrev=False,
     )
     lab.add_argument("dir", nargs="?", default="cloneviz-lessons", help="default: %(default)s")
     app = commands.add_parser(
         "app",
         help="serve the playground without code, through Voilà",
-        epilog="Other options, written as --name=value, go to Voilà.",
+        epilog="Other options, such as --port 8900, go to Voilà.",
         allow_abbrev=False,
     )
     app.add_argument("--ip", default="127.0.0.1", help="default: %(default)s, this machine only")
     return parser
 
 
+def _joined(words: list[str]) -> list[str]:
+    """With "--port 8900" made one word, so that 8900 is not taken for the folder."""
+    joined: list[str] = []
+    for word in words:
+        last = joined[-1] if joined else ""
+        if last in WITH_VALUE or (re.fullmatch(r"--\w+\.\w+", last) and not word.startswith("-")):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
 def main(arguments: list[str] | None = None) -> int:
     parser = _parser()
-    options, passed_on = parser.parse_known_args(arguments)
+    options, passed_on = parser.parse_known_args(
+        _joined(sys.argv[1:] if arguments is None else arguments)
+    )
     if stray := [word for word in passed_on if not word.startswith("-")]:
         parser.error(f"unexpected {stray[0]!r}; write options as --name=value")
     server = "jupyterlab" if options.command == "lab" else "voila"
@@ -81,6 +99,9 @@ def main(arguments: list[str] | None = None) -> int:
 
 def _serve(module_and_arguments: list[str]) -> int:
     command = [sys.executable, "-m", *module_and_arguments]
+    folders = filter(None, [os.environ.get("JUPYTER_CONFIG_PATH"), str(SETTINGS)])
+    environment = os.environ | {"JUPYTER_CONFIG_PATH": os.pathsep.join(folders)}
     if os.name == "nt":
-        return subprocess.call(command)
-    os.execv(sys.executable, command)  # The server then gets Ctrl+C and other signals itself.
+        return subprocess.call(command, env=environment)
+    # The server then gets Ctrl+C and other signals itself.
+    os.execve(sys.executable, command, environment)

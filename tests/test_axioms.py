@@ -8,6 +8,7 @@ from scipy.special import expit
 import cloneviz as cv
 from cloneviz._axioms.on_screen import OnScreen
 from cloneviz._axioms.records import AXIOMS
+from cloneviz._scene.ready_scenes import READY_SCENES, STEPS
 
 BOX = [(0, 0), (8, 8)]
 
@@ -243,10 +244,9 @@ def live(scene, side=0):
     ],
 )
 def test_ready_scenes_show_what_they_promise(name, step, first_rule_breaks):
-    explorer = cv.Explorer.ready(name)
-    explorer._step.value = step
-    assert live(explorer.scene) == first_rule_breaks
-    assert live(explorer.scene, side=-1) <= {5, 8}
+    scene = READY_SCENES[name].at(step / STEPS, 1)[0]
+    assert live(scene) == first_rule_breaks
+    assert live(scene, side=-1) <= {5, 8}
 
 
 def test_the_live_panel_sees_a_jump_only_when_it_is_near():

@@ -25,7 +25,7 @@ SOURCES = {
 def test_imports_run_one_way():
     for file, tree in SOURCES.items():
         parts = file.with_suffix("").parts
-        if parts[0].startswith("__"):
+        if parts[0] in ("__init__", "__main__"):
             continue
         for node in tree.body:
             if isinstance(node, ast.ImportFrom) and node.level == len(parts):

@@ -69,6 +69,8 @@ def test_released_names_that_are_passed_as_text():
     [
         ("lab", "jupyterlab"),
         ("lab course --port=8900", "--port=8900"),
+        ("lab --port 8900", "--port=8900"),
+        ("lab --ServerApp.base_url /x course", "--ServerApp.base_url=/x"),
         ("app --no-browser", "--no-browser"),
         ("app --ip=127.0.0.2", "--Voila.ip=127.0.0.2"),
     ],

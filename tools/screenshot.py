@@ -16,7 +16,7 @@ e
 
 if __name__ == "__main__":
     with browser.scratch_lab() as lab:
-        page = lab.open(SCENE, width=1150, device_scale_factor=1.5)
+        page = lab.open(SCENE, size=browser.LAPTOP, device_scale_factor=1.5)
         frame = browser.widget(page)
         x, y = browser.centre(frame, "maths")
         page.mouse.move(x + 20, y + 50)

@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 
 from .._leaderboards.comparison import Comparison
-from .style import BLUE, GREY, INK, RED, new_figure, plain
+from .style import BLUE, GREY, INK, RED, new_figure, plain, with_fonts
 
 MODELS_SHOWN = 15
 
@@ -35,4 +35,4 @@ def plot_comparison(comparison: Comparison) -> Figure:
     models.set(xlim=(-0.2, 2.9), ylim=(len(rows) + 0.6, 0.4), title="Plain rank → weighted rank")
     for ax in (tasks, models):
         ax.set_axis_off()
-    return figure
+    return with_fonts(figure)

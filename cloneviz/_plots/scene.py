@@ -10,27 +10,33 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Polygon, Rectangle
 from scipy.spatial.distance import pdist, squareform
 
+from .._scene.edits import keeping_in_view
 from .._scene.model import Scene, coordinates, in_plane
 from .._scene.palette import colour
-from .._scene.pane import Pane, pane
-from .style import GREY, INK, RED, name_rows, new_figure, plain, tidy
+from .._scene.pane import Pane, pane, settings
+from .style import GREY, INK, RED, name_rows, new_figure, plain, tidy, with_fonts
 
-ROWS_WITH_VALUES = 14
+ROWS_WITH_VALUES = 60
+INCHES_A_ROW = 0.19
+LONGEST_NAME = 20
+MEMBERS_LISTED = 3
 BALLS = {"discs": (1.0,), "rings": (1.0, 0.75, 0.5, 0.25)}  # Their radii, in units of r.
 
 
 def plot_scene(scene: Scene, managed: bool = True) -> Figure:
     panes = [pane(scene, rule) for rule in scene.rules]
+    bars = 0.6 + INCHES_A_ROW * min(len(_rows(scene)), ROWS_WITH_VALUES)
     if len(panes) == 1:
-        figure = new_figure(9, 3.7, managed)
+        figure = new_figure(9, max(3.7, bars), managed)
         axes = [figure.subplots(1, 2, width_ratios=[3, 2])]
     else:
-        figure = new_figure(9, 5.2, managed)
-        axes = list(figure.subplots(2, 2, height_ratios=[2, 1], gridspec_kw={"wspace": 0.08}).T)
-    for shown, (stage, bars) in zip(panes, axes, strict=True):
+        figure = new_figure(9, 3.4 + bars, managed)
+        grid = {"height_ratios": [3, bars - 0.4], "wspace": 0.08}
+        axes = list(figure.subplots(2, 2, gridspec_kw=grid).T)
+    for shown, (stage, chart) in zip(panes, axes, strict=True):
         draw_stage(stage, scene, shown)
-        _draw_bars(bars, scene, shown)
-    return figure
+        _draw_bars(chart, scene, shown)
+    return with_fonts(figure)
 
 
 def draw_stage(ax: Axes, scene: Scene, shown: Pane, marked: Sequence[str] = ()) -> None:
@@ -59,38 +65,52 @@ def draw_stage(ax: Axes, scene: Scene, shown: Pane, marked: Sequence[str] = ()) 
         x[is_marked], y[is_marked], s=330, facecolors="none", edgecolors=RED, linestyles="--"
     )
 
-    (left, bottom), (right, top) = scene.view
+    (left, bottom), (right, top) = keeping_in_view(scene).view
     waiting = dict(zip(scene.points, points, strict=True))
     while waiting:  # Points too close for a label each get one between them.
-        label, at = next(iter(waiting.items()))
+        at = next(iter(waiting.values()))
         near = [name for name, xy in waiting.items() if np.hypot(*(xy - at)) < (right - left) / 16]
-        text = ", ".join(near) if len(near) <= 2 else f"{label[:20]} +{len(near) - 1}"
+        names = [plain(name, LONGEST_NAME) for name in near]
+        text = ", ".join(names) if len(near) <= 2 else f"{names[0]} +{len(near) - 1}"
         options: dict[str, Any] = {"color": INK, "weight": "bold", "ha": "center"}
-        ax.annotate(plain(text), at, (0, 11), textcoords="offset points", **options)
+        tag = ax.annotate(text, at, (0, 11), textcoords="offset points", **options)
+        tag.set_in_layout(False)  # Or a name at the edge would shrink the picture.
         waiting = {name: xy for name, xy in waiting.items() if name not in near}
-    title = plain(about.title) + (f", {about.length} = {r:.3g}" if about.length else "")
-    ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", title=title)
+    title = ", ".join(filter(None, [plain(about.title), settings(scene, shown.rule)]))
+    ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
+    ax.set_title(title, fontsize=11)
     ax.set(xticks=[], yticks=[], facecolor="#f5f6f7")
     ax.spines[:].set_visible(False)
 
 
+def _rows(scene: Scene) -> list[tuple[str, list[str]]]:
+    """Each bar's name and members: a family's total, and its members too if they are few."""
+    rows = []
+    for members in scene.families:
+        if len(members) > 1:
+            rows.append((f"{members[0]} family ({len(members)})", members))
+        if len(members) <= MEMBERS_LISTED:
+            rows += [(label, [label]) for label in members]
+    return rows
+
+
 def _draw_bars(ax: Axes, scene: Scene, shown: Pane) -> None:
-    """One bar a family, in which each member has a piece."""
+    """In a family's bar each member has a piece."""
     if shown.weights is None:
         ax.text(0, 0.5, plain(shown.problem, 200), wrap=True, color=RED)
         ax.set_axis_off()
         return
-    families, family_of = scene.families, {e.label: e.family for e in scene.elements}
-    for row, members in enumerate(families):
+    rows, family_of = _rows(scene), {e.label: e.family for e in scene.elements}
+    has_room = len(rows) <= ROWS_WITH_VALUES
+    for row, (_, members) in enumerate(rows):
         shares = np.array([shown.weights[label] for label in members])
         fill = colour(family_of[members[0]])
         ax.barh(row, shares, 0.7, shares.cumsum() - shares, color=fill, edgecolor="white", lw=0.6)
         uniform = len(members) / len(scene.elements)
         ax.plot([uniform] * 2, [row - 0.45, row + 0.45], color=INK, linewidth=1.3)
-        if len(families) <= ROWS_WITH_VALUES:
+        if has_room:
             beside = ax.get_yaxis_transform()
-            ax.text(1.02, row, f"{shares.sum():.3f}", transform=beside, va="center")
-    names = [m[0] + (f" +{len(m) - 1}" if len(m) > 1 else "") for m in families]
-    name_rows(ax, names if len(names) <= 2 * ROWS_WITH_VALUES else [""] * len(names))
+            ax.text(1.02, row, f"{shares.sum():.3f}", transform=beside, va="center", size=9)
+    name_rows(ax, [name * has_room for name, _ in rows], LONGEST_NAME + 4)
     ax.set_xlabel("weight (line: under the uniform rule)")
     tidy(ax)

@@ -3,14 +3,21 @@
 import io
 import warnings
 from collections.abc import Iterable
-from typing import Any
+from contextlib import suppress
+from functools import cache
+from typing import Any, TypeVar
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, findSystemFonts, fontManager, get_font
+from matplotlib.ft2font import FT2Font
+from matplotlib.text import Text
 
 from .._scene.palette import COLOURS
 
 INK, GREY, BLUE, RED = "#1f2933", "#7b8794", COLOURS[0], "#c2410c"
+
+Drawn = TypeVar("Drawn", Figure, Axes)
 
 
 def new_figure(width: float, height: float, managed: bool = True) -> Figure:
@@ -26,11 +33,13 @@ def new_figure(width: float, height: float, managed: bool = True) -> Figure:
 def plain(label: Any, longest: int = 40) -> str:
     """A user's text, shortened, and safe from being read as a formula."""
     text = "".join(c if c.isprintable() else " " for c in str(label))
-    return (text if len(text) <= longest else text[: longest - 1] + "…").replace("$", r"\$")
+    if len(text) > longest:  # Similar names tend to differ at the end, so the middle goes.
+        text = text[: longest // 2] + "…" + text[-((longest - 1) // 2) :]
+    return text.replace("$", r"\$")
 
 
-def name_rows(ax: Axes, labels: Iterable[Any]) -> None:
-    names = [plain(label) for label in labels]
+def name_rows(ax: Axes, labels: Iterable[Any], longest: int = 40) -> None:
+    names = [plain(label, longest) for label in labels]
     ax.set_yticks(range(len(names)), names, fontsize=9)
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.tick_params(axis="y", length=0)
@@ -41,9 +50,33 @@ def tidy(ax: Axes) -> None:
     ax.spines[["left", "bottom"]].set_color(GREY)
 
 
-def as_bytes(figure: Figure, kind: str, dpi: int) -> bytes:
+def with_fonts(figure: Drawn) -> Drawn:
+    """Give text in a script that the default font lacks, such as Chinese, a font that has it."""
+    texts: list[Any] = figure.findobj(Text)
+    for text in texts:
+        fonts = sorted(filter(None, {_font_for(letter) for letter in text.get_text()}))
+        text.set_fontfamily([*text.get_fontfamily(), *fonts])
+    return figure
+
+
+@cache
+def _font_for(letter: str) -> str | None:
+    """An installed font that has the letter, unless the default one does."""
+    if letter.isascii() or get_font(findfont(FontProperties())).get_char_index(ord(letter)):
+        return None
+    # Matplotlib's own list of fonts is cached, and may be older than the font that we need.
+    for path in sorted(findSystemFonts(), key=lambda path: ("Bold" in path, path)):
+        with suppress(OSError, RuntimeError):  # Not every font file can be read.
+            font = FT2Font(path)
+            if font.scalable and font.get_char_index(ord(letter)):
+                fontManager.addfont(path)
+                return font.family_name
+    return None
+
+
+def as_png(figure: Figure) -> bytes:
     stream = io.BytesIO()
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # A label in a script that the font lacks.
-        figure.savefig(stream, format=kind, dpi=dpi, facecolor="white")
+        warnings.filterwarnings("ignore", "Glyph")  # No installed font has that letter.
+        figure.savefig(stream, format="png", dpi=80, facecolor="white")
     return stream.getvalue()

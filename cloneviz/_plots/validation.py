@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from .._scene.palette import colour
-from .style import INK, RED, new_figure, plain, tidy
+from .style import INK, RED, new_figure, plain, tidy, with_fonts
 
 
 def plot_validation(table: pd.DataFrame, confidence: float) -> Figure:
@@ -36,4 +36,4 @@ def plot_validation(table: pd.DataFrame, confidence: float) -> Figure:
         ax.set_xlabel("samples per ball")
         tidy(ax)
     figure.legend(loc="outside lower center", ncols=6, frameon=False)
-    return figure
+    return with_fonts(figure)

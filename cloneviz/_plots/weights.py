@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from .._core.weights import Weights
-from .style import BLUE, GREY, INK, name_rows, new_figure, tidy
+from .style import BLUE, GREY, INK, name_rows, new_figure, tidy, with_fonts
 
 ROWS_WITH_NAMES = 80
 
@@ -26,4 +26,5 @@ def plot_weights(weights: Weights, ax: Axes | None = None) -> Axes:
         ax.axvline(1 / n, color=GREY, linestyle="--", linewidth=1.2)
     ax.set_xlabel(f"weight (dashed: uniform, 1/{n})" if n > 1 else "weight")
     tidy(ax)
+    with_fonts(ax)
     return ax

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from .._axioms.report import Witness
 from .._scene.pane import pane
 from .scene import draw_stage
-from .style import RED, new_figure, plain, tidy
+from .style import RED, new_figure, plain, tidy, with_fonts
 
 
 def plot_witness(witness: Witness) -> Figure:
@@ -25,4 +25,4 @@ def plot_witness(witness: Witness) -> Figure:
     ax.set(ylim=(0, 1.2 * gaps.max() or 1), ylabel="gap")
     figure.suptitle(plain(witness.description, 110), fontsize=11)
     tidy(ax)
-    return figure
+    return with_fonts(figure)

@@ -48,6 +48,15 @@ BUILT_IN = {
 }
 
 
+# As the a and b of a Beta distribution on [0, α].
+SHAPES_OF_NU: dict[str, tuple[float, float]] = {
+    "even": (1, 1),
+    "small radii": (1, 4),
+    "middle radii": (4, 4),
+    "large radii": (4, 1),
+}
+
+
 class _Beta(NamedTuple):
     """Beta(a, b) on [0, α]. A frozen SciPy distribution takes longer to make than a drag step."""
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from .._core.arrays import Floats
 from .._core.points import as_points
 from .model import Element, Scene, coordinates, in_plane, unused_label
 
@@ -24,7 +23,7 @@ def placed(at: Any, like: tuple[float, ...]) -> tuple[float, ...]:
 
 def change(scene: Scene, element: Element) -> Scene:
     elements = tuple(element if old.id == element.id else old for old in scene.elements)
-    return _keeping_in_view(scene.replace(elements=elements, selected=element.id), element)
+    return scene.replace(elements=elements, selected=element.id)
 
 
 def remove(scene: Scene, element: Element) -> Scene:
@@ -35,7 +34,7 @@ def add(scene: Scene, at: Any = None) -> Scene:
     """A point of a new family, by default in the emptiest part of the view."""
     origin = (0.0,) * len(scene.elements[0].at)
     if at is None:
-        low, high = _room(scene)
+        low, high = in_plane(np.array(scene.box or scene.view))
         grid = low + (high - low) * np.array(
             list(itertools.product(np.linspace(0.2, 0.8, 9), repeat=2))
         )
@@ -63,22 +62,23 @@ def near_clones(scene: Scene, original: Element, count: int) -> Scene:
         k = sum(element.family == original.family for element in scene.elements)
         angle, distance = k * GOLDEN_ANGLE, NEAR * scene.r * min(k, 40) ** 0.25
         at = drawn + distance * np.array([math.cos(angle), math.sin(angle)])[: len(drawn)]
-        low, high = _room(scene)[:, : len(drawn)]
-        inside = at.clip(low + (high - low) * 1e-9, high - (high - low) * 1e-9)
-        scene = clone(scene, original, inside - drawn)
+        if scene.box:
+            low, high = np.array(scene.box)[:, : len(drawn)]
+            at = at.clip(low + (high - low) * 1e-9, high - (high - low) * 1e-9)
+        scene = clone(scene, original, at - drawn)
     return scene
-
-
-def _room(scene: Scene) -> Floats:
-    return in_plane(np.array(scene.box or scene.view))
 
 
 def _append(scene: Scene, element: Element) -> Scene:
     element = element._replace(id=max(old.id for old in scene.elements) + 1)
-    longer = scene.replace(elements=(*scene.elements, element), selected=element.id)
-    return _keeping_in_view(longer, element)
+    return scene.replace(elements=(*scene.elements, element), selected=element.id)
 
 
-def _keeping_in_view(scene: Scene, element: Element) -> Scene:
-    is_seen = all(low <= x <= high for x, low, high in zip(element.at, *scene.view, strict=False))
+def keeping_in_view(scene: Scene) -> Scene:
+    """The scene, with its view fitted anew if a point is out of it."""
+    is_seen = all(
+        low <= x <= high
+        for element in scene.elements
+        for x, low, high in zip(element.at, *scene.view, strict=False)
+    )
     return scene if is_seen else scene.replace(view=None)

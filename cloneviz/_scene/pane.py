@@ -8,7 +8,7 @@ import shapely
 from .._core.arrays import Floats
 from .._core.points import merge_clones
 from .._core.weights import Weights
-from .._rules.catalogue import RuleChoice
+from .._rules.catalogue import SHAPES_OF_NU, RuleChoice
 from .._rules.nearest import regions
 from .._rules.running import Failure, run_rule
 from .model import Scene, coordinates
@@ -30,6 +30,16 @@ def pane(scene: Scene, rule: RuleChoice) -> Pane:
     weights.labels = tuple(scene.points)
     is_drawn = rule.about.picture == "regions" and points.shape[1] <= 2
     return Pane(rule, weights, "", _outlines(points, np.array(scene.box)) if is_drawn else [])
+
+
+def settings(scene: Scene, rule: RuleChoice) -> str:
+    """What the rule's weights depend on besides the points, for the title of its picture."""
+    about, dimension = rule.about, len(scene.elements[0].at)
+    parts = [f"{about.length} = {scene.r:.6g}"] if about.length else []
+    if about.takes_nu:
+        names = {shape: name for name, shape in SHAPES_OF_NU.items()}
+        parts.append("ν: " + names.get(rule.nu, "Beta({:g}, {:g})".format(*rule.nu)))
+    return ", ".join([*parts, f"in {dimension}-D"] if dimension > 2 else parts)
 
 
 def _outlines(points: Floats, box: Floats) -> list[Any]:

@@ -1,144 +1,118 @@
-"""What all the widgets share: controls above a canvas, errors on the page, a still picture."""
+"""What all the widgets share: one frozen state, and one ordered line of commands that change it.
+
+The page sends numbered commands and draws what comes back. static/protocol.d.ts has the types.
+"""
 
 import base64
 import json
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from importlib import resources
-from typing import Any
+from collections import deque
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, Generic, TypeVar
 
 import anywidget
-import ipywidgets as ui
 import traitlets
 
+from .scripts import stylesheet
 
-def _static(*names: str) -> str:
-    folder = resources.files(__package__) / "static"
-    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
+State = TypeVar("State")
 
 
-class Canvas(anywidget.AnyWidget):
+class Widget(anywidget.AnyWidget, Generic[State]):
+    """A subclass gives its `_commands`, a description of a state for the page, and a figure."""
+
+    UNDO_STEPS: ClassVar[int] = 200
+    NOT_UNDONE: ClassVar[frozenset[str]] = frozenset()  # Commands that only look around.
+
     # JSON text, because ipywidgets would walk through a dict in Python at every drag step.
-    state = traitlets.Unicode("{}").tag(sync=True)
-    _css = _static("widgets.css")
+    _shown = traitlets.Unicode("{}").tag(sync=True)
+    _css = stylesheet()
 
-
-class SceneCanvas(Canvas):
-    _esm = _static(
-        "dom.js", "link.js", "bars.js", "pictures.js", "stage.js", "axioms.js", "scene.js"
-    )
-
-
-class TableCanvas(Canvas):
-    _esm = _static("dom.js", "link.js", "bars.js", "leaderboard.js")
-
-
-class Widget(ui.VBox):
-    """A subclass gives `_state`, `_sync_controls`, `_figure` and a `_do_<name>` per command."""
-
-    def __init__(self, canvas: Canvas) -> None:
-        super().__init__()
-        self.add_class("cv-frame")
-        self._canvas = canvas
+    def __init__(self, state: State) -> None:
         self._lock = threading.RLock()  # Commands may arrive on another thread than cells run on.
-        self._error, self._is_syncing = "", False
-        self._answered: dict[str, int] = {}  # For each view on the page, its last command.
+        self._past: deque[State] = deque(maxlen=self.UNDO_STEPS)
+        self._gesture: str | None = None
+        self._answers: dict[str, dict[str, Any]] = {}  # For each view, its last command's.
         self._asker, self._received = "", 0
-        canvas.on_msg(self._receive)
+        self._state, self._description = state, self._describe(state)
+        super().__init__()
+        self.on_msg(self._receive)
+        self._publish()
 
-    def _state(self) -> dict[str, Any]:
+    def close(self) -> None:
+        """Remove the widget from the page, and let go of all that it holds."""
+        if self.comm is not None:
+            self._past.clear()
+            self.layout.close()
+        super().close()
+
+    def _commands(self) -> Mapping[str, Callable[..., State]]:
+        """By name, functions from a state and the command's arguments to the next state."""
         raise NotImplementedError
 
-    def _sync_controls(self) -> None:
+    def _describe(self, state: State) -> dict[str, Any]:
         raise NotImplementedError
 
     def _figure(self) -> Any:
         raise NotImplementedError
 
-    def _publish(self) -> None:
-        self._is_syncing = True
-        try:
-            self._sync_controls()
-        finally:
-            self._is_syncing = False
-        reply: dict[str, Any] = {
-            "error": self._error,
-            "answered": self._answered,
-            "model": self._canvas.model_id,
-        }
-        reply["received"] = self._received  # So that even a repeated answer is a change.
-        self._canvas.state = json.dumps(self._state() | reply, allow_nan=False)
+    def _go_to(self, state: State, *, remember: bool = True, gesture: str | None = None) -> None:
+        """All the steps of one gesture, such as a drag, are undone together."""
+        self._description = self._describe(state)  # If this fails, nothing has changed.
+        if remember and state != self._state:
+            if gesture is None or gesture != self._gesture:
+                self._past.append(self._state)
+            self._gesture = gesture
+        self._state = state
 
-    @contextmanager
-    def _from_code(self) -> Iterator[None]:
+    def _change(self, command: Callable[..., State], *arguments: Any) -> State:
+        """Carry out a command from code, where an error is raised as usual."""
         with self._lock:
-            yield
-            self._error = ""
+            self._go_to(command(self._state, *arguments))
             self._publish()
+            return self._state
 
-    @contextmanager
-    def _from_page(self, clears_error: bool = True) -> Iterator[None]:
-        """An exception in a callback would show nowhere, so put it on the page."""
+    def _receive(self, widget: Any, message: dict[str, Any], buffers: list[Any]) -> None:
+        """Carry out a command from the page, once, however often it was sent."""
         with self._lock:
-            self._error = "" if clears_error else self._error
-            try:
-                yield
-            except Exception as error:
-                is_ours = isinstance(error, ValueError | TypeError)
-                self._error = str(error) if is_ours else f"{type(error).__name__}: {error}"
-            self._publish()
-
-    def _receive(self, canvas: Canvas, message: dict[str, Any], buffers: list[Any]) -> None:
-        with self._from_page(clears_error=message.get("do") != "audit"):
             arguments = dict(message, **({"data": bytes(buffers[0])} if buffers else {}))
             self._asker, number = arguments.pop("view"), arguments.pop("number")
             self._received += 1
-            if number > self._answered.get(self._asker, 0):
-                self._answered[self._asker] = number
-                getattr(self, f"_do_{arguments.pop('do')}")(**arguments)
+            if number > self._answers.get(self._asker, {}).get("number", 0):
+                self._answers[self._asker] = {"number": number, "error": self._attempt(**arguments)}
+            self._publish()
+
+    def _attempt(self, do: str, gesture: str | None = None, **arguments: Any) -> str:
+        """An exception in a callback would show nowhere, so return its message for the page."""
+        try:
+            if do != "undo":
+                state = self._commands()[do](self._state, **arguments)
+                self._go_to(state, remember=do not in self.NOT_UNDONE, gesture=gesture)
+            elif self._past:
+                self._go_to(self._past.pop(), remember=False)
+                self._gesture = None
+        except (ValueError, TypeError) as error:
+            return str(error)
+        except Exception as error:
+            return f"{type(error).__name__}: {error}"
+        return ""
+
+    def _publish(self) -> None:
+        line = {
+            "answers": self._answers,
+            "received": self._received,  # So that even a repeated answer is a change.
+            "canUndo": bool(self._past),
+            "model": self.model_id,
+        }
+        self._shown = json.dumps(self._description | line, allow_nan=False)
 
     def _download(self, name: str, data: bytes) -> None:
-        self._canvas.send({"download": name, "view": self._asker}, [data])
+        self.send({"download": name, "view": self._asker}, [data])
 
-    def _button(self, text: str, tip: str, action: Callable[[], Any]) -> ui.Button:
-        def clicked(button: ui.Button) -> None:
-            with self._from_page():
-                action()
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        """Adds a picture for reading without a kernel, and the mark that keeps it on saving."""
+        from .._plots.style import as_png
 
-        button = ui.Button(description=text, tooltip=tip)
-        button.on_click(clicked)
-        return button
-
-    def _control(self, kind: Any, action: Callable[[Any], Any], css: str, **options: Any) -> Any:
-        def changed(change: Any) -> None:
-            with self._lock:
-                if not self._is_syncing:
-                    with self._from_page():
-                        action(change.new)
-
-        control = kind(style={"description_width": "initial"}, **options)
-        control.add_class(css)
-        control.observe(changed, "value")
-        return control
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """Adds a picture, for wherever the notebook is read without a kernel."""
-        from .._plots.style import as_bytes
-
-        picture = base64.b64encode(as_bytes(self._figure(), "png", dpi=80)).decode()
-        return super()._repr_mimebundle_(**options) | {"image/png": picture}
-
-
-def row(*controls: ui.Widget) -> ui.HBox:
-    return ui.HBox(controls).add_class("cv-controls")
-
-
-def show(control: ui.Widget, is_shown: bool) -> None:
-    control.layout.display = None if is_shown else "none"
-
-
-def set_range(slider: ui.FloatSlider, low: float, high: float, step: float) -> None:
-    """In an order that never puts the minimum above the maximum."""
-    slider.max = max(high, slider.max)
-    slider.min, slider.max, slider.step = low, high, step
+        data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
+        picture = base64.b64encode(as_png(self._figure())).decode()
+        return data | {"image/png": picture}, metadata | {"cloneviz": {"still": "image/png"}}

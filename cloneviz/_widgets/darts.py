@@ -1,6 +1,9 @@
 """Algorithm 1 as a game of darts."""
 
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,15 +13,54 @@ from .._core.arrays import Floats
 from .._core.weights import Weights
 from .._scene.model import Scene, coordinates, in_plane
 from .._scene.pane import Pane
-from .._voting.sampling import algorithms
+from .._voting.sampling.algorithms import GROUPS, at_stake, normalised
 from ..definition import depth, uniform_in_ball
-from .base import row
+from .scene_state import SceneState
 from .scene_widget import DEFAULT_POINTS, SceneWidget, starting_scene
 
-DARTS_DRAWN = 2_400
+DARTS_DRAWN = 2_400  # More would hide the discs.
 
 
-class Darts(SceneWidget):
+@lru_cache(maxsize=limits.MAX_DARTS_POINTS)
+def _stream(seed: int, id: int, dimension: int) -> Floats:
+    """Each point has its own stream of darts, which editing the others does not disturb."""
+    return uniform_in_ball(limits.MAX_THROWS, dimension, seed=[seed, id])
+
+
+@dataclass(frozen=True)
+class DartsState(SceneState):
+    throws: int = 0
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        at_most(len(self.scene.elements), limits.MAX_DARTS_POINTS, "points for darts")
+        at_most(len(self.scene.elements[0].at), 2, "coordinates of a point for darts")
+        at_most(self.throws, limits.MAX_THROWS, "throws", "Clear the darts to start again.")
+
+    def throw(self, count: int) -> Self:
+        return self.but(throws=self.throws + whole(count, "count", least=0))
+
+    def clear(self) -> Self:
+        return self.but(throws=0, seed=self.seed + 1)
+
+    def offsets(self) -> list[Floats]:
+        return [_stream(self.seed, e.id, len(e.at))[: self.throws] for e in self.scene.elements]
+
+    def drawn(self) -> list[Floats]:
+        newest = DARTS_DRAWN // len(self.scene.elements)
+        return [in_plane(offsets[-newest:]) for offsets in self.offsets()]
+
+    def estimate(self) -> Weights:
+        points, r, k = coordinates(self.scene), self.scene.r, self.throws
+        sums = [
+            np.bincount(np.arange(k) % GROUPS, 1 / depth(points - x, r * offsets, r))
+            for x, offsets in zip(points, self.offsets(), strict=True)
+        ]
+        values, error = normalised(np.transpose(sums), k, at_stake(points, r), 0.95)
+        return Weights(values, error, labels=self.scene.points, method="naive", samples=k)
+
+
+class Darts(SceneWidget[DartsState]):
     """A widget that throws darts at each disc, so that the estimates close in on the weights.
 
     Parameters
@@ -31,6 +73,8 @@ class Darts(SceneWidget):
         How many darts each disc starts with.
     seed : int or numpy.random.Generator, default 0
         Fixes the random choices. Seeded digits may change between releases.
+    controls : str or list of str, optional
+        The only controls to show beside the throws, as for `Explorer`.
 
     Raises
     ------
@@ -57,18 +101,11 @@ class Darts(SceneWidget):
         r: float | None = None,
         throws: int = 10,
         seed: Seed = 0,
+        controls: Any = None,
     ) -> None:
-        self._seed, self._throws = int(generator(seed).integers(2**62)), 0
-        self._offsets: dict[tuple[int, int], Floats] = {}
-        super().__init__(starting_scene(points_or_scene, r=r))
-        buttons = [
-            self._button("Throw once", "One dart in each disc", lambda: self._add_throws(1)),
-            self._button("Throw 30", "Thirty darts in each disc", lambda: self._add_throws(30)),
-            self._button("Throw 1,000", "A thousand in each disc", lambda: self._add_throws(1000)),
-            self._button("Clear darts", "Start again with fresh darts", self._clear),
-        ]
-        self.children = [row(*buttons, self._radius), self._edit_row, self._canvas]
-        self.throw(throws)
+        scene = _under_g_r(starting_scene(points_or_scene, r=r))
+        state = DartsState(scene, scene, seed=int(generator(seed).integers(2**62)))
+        super().__init__(state.throw(throws), controls)
 
     def throw(self, count: int = 1) -> None:
         """Add darts to each disc.
@@ -90,65 +127,39 @@ class Darts(SceneWidget):
         >>> darts.estimate.samples
         15
         """
-        with self._from_code():
-            self._add_throws(whole(count, "count", least=0))
+        self._change(DartsState.throw, count)
 
     @property
     def estimate(self) -> Weights:
         """Algorithm 1's weights from the darts so far, with 95% error bars."""
-        if not self._throws:
+        if not self._state.throws:
             raise ValueError("There are no darts yet: throw some first.")
-        points, r, k = coordinates(self._scene), self._scene.r, self._throws
-        group = np.arange(k) % algorithms.GROUPS
-        sums = [
-            np.bincount(group, 1 / depth(points - x, r * offsets, r))
-            for x, offsets in zip(points, self._darts(), strict=True)
-        ]
-        values, error = algorithms.normalised(
-            np.transpose(sums), k, algorithms.at_stake(points, r), 0.95
-        )
-        return Weights(values, error, labels=self.points, method="naive", samples=k)
+        return self._state.estimate()
 
-    def _darts(self) -> list[Floats]:
-        """Each point has its own stream of darts, which editing the others does not disturb."""
-        keys = [(element.id, len(element.at)) for element in self._scene.elements]
-        self._offsets = {
-            key: self._offsets[key]
-            if key in self._offsets
-            else uniform_in_ball(limits.MAX_THROWS, key[1], seed=[self._seed, key[0]])
-            for key in keys
-        }
-        return [self._offsets[key][: self._throws] for key in keys]
+    def _commands(self) -> dict[str, Callable[..., DartsState]]:
+        return super()._commands() | {"throw": DartsState.throw, "clear": DartsState.clear}
 
-    def _add_throws(self, count: int) -> None:
-        at_most(
-            self._throws + count, limits.MAX_THROWS, "throws", "Clear the darts to start again."
-        )
-        self._throws += count
+    def _open(self, state: DartsState, scene: Scene) -> DartsState:
+        return state.open(_under_g_r(scene))
 
-    def _clear(self) -> None:
-        self._seed, self._throws, self._offsets = self._seed + 1, 0, {}
+    def _describe(self, state: DartsState) -> dict[str, Any]:
+        return super()._describe(state) | {"throws": state.throws}
 
-    def _show(self, scene: Scene) -> None:
-        at_most(len(scene.elements), limits.MAX_DARTS_POINTS, "points for darts")
-        at_most(len(scene.elements[0].at), 2, "coordinates a point for darts")
-        super()._show(scene.replace(rules="g_r", axioms=False))
-
-    def _drawn(self) -> list[Floats]:
-        newest = DARTS_DRAWN // len(self._scene.elements)
-        return [in_plane(offsets[-newest:]) for offsets in self._darts()]
-
-    def _describe(self, shown: Pane) -> dict[str, Any]:
-        title = f"Exact gᵣ, and its estimate from {self._throws:,} darts a disc"
-        described = super()._describe(shown) | {"title": title}
-        if self._throws:
-            estimate = self.estimate
+    def _describe_pane(self, state: DartsState, shown: Pane) -> dict[str, Any]:
+        title = f"Exact gᵣ, and its estimate from {state.throws:,} darts in each disc"
+        described = super()._describe_pane(state, shown) | {"title": title}
+        if state.throws:
+            estimate = state.estimate()
             described["estimates"] = np.column_stack([estimate.values, estimate.error]).tolist()
-            described["darts"] = [offsets.round(3).tolist() for offsets in self._drawn()]
+            described["darts"] = [offsets.round(3).tolist() for offsets in state.drawn()]
         return described
 
     def _figure(self) -> Any:
-        figure, scene = super()._figure(), self._scene
-        for centre, offsets in zip(in_plane(coordinates(scene)), self._drawn(), strict=True):
+        figure, scene = super()._figure(), self.scene
+        for centre, offsets in zip(in_plane(coordinates(scene)), self._state.drawn(), strict=True):
             figure.axes[0].plot(*(centre + scene.r * offsets).T, "k.", markersize=2.5)
         return figure
+
+
+def _under_g_r(scene: Scene) -> Scene:
+    return scene.replace(rules="g_r", axioms=False)

@@ -2,42 +2,31 @@
 
 from __future__ import annotations
 
-import dataclasses
-import html
-import itertools
-import math
-import time
+from collections.abc import Callable, Iterable
 from typing import Any
 
-import ipywidgets as ui
-
-from .._axioms.axiom import Reading
-from .._axioms.on_screen import OnScreen
 from .._axioms.records import AXIOMS
+from .._axioms.report import Witness
 from .._core.arguments import one_of
-from .._rules.catalogue import BUILT_IN, RuleChoice
+from .._rules.catalogue import BUILT_IN, SHAPES_OF_NU, RuleChoice
 from .._scene.model import Scene
 from .._scene.pane import Pane, pane
-from .._scene.ready_scenes import STORIES
-from .base import row, show
-from .scene_widget import DEFAULT_POINTS, SceneWidget, starting_scene
+from .._scene.ready_scenes import READY_SCENES, STEPS
+from .auditor import Auditor
+from .scene_state import SceneState
+from .scene_widget import DEFAULT_POINTS, SceneWidget, chosen, starting_scene
 
-SHAPES_OF_NU = {
-    "even": (1, 1),
-    "small radii": (1, 4),
-    "middle radii": (4, 4),
-    "large radii": (4, 1),
-}
-STORY_STEPS = 60
+SETTINGS = ("set_box", "set_nu", "show_axioms", "open_axiom", "open_ready", "go_to_step")
 
 
-class Explorer(SceneWidget):
+class Explorer(SceneWidget[SceneState]):
     """A widget in which to drag points, add clones, and watch the weights and the axioms.
 
     Parameters
     ----------
-    points_or_scene : array_like, dict, DataFrame or Scene
+    points_or_scene : array_like, dict, DataFrame, Scene or Witness
         Points as for `g_r`, or a `Scene`, which keeps the settings that are not given here.
+        A witness from `check_axioms` opens on the axiom that it breaks.
     r : float, optional
         The rules' length, by default 1.
     rules : str, callable, dict, or a list of one or two
@@ -46,8 +35,11 @@ class Explorer(SceneWidget):
         (a, b)}`` gives ν the shape of Beta(a, b). Two rules are shown side by side.
     box : (lower corner, upper corner), optional
         What Voronoi divides, and what the points must stay in.
-    axioms : bool, optional
-        Whether the axioms are measured from the start.
+    axioms : bool, str or list of str, optional
+        Whether the axioms are measured from the start, or the keys of the only ones to show.
+    controls : str or list of str, optional
+        The only controls to show, among "rules", "nu", "r", "name", "clone", "delete", "undo",
+        "axioms" and "menu". The points can always be dragged.
 
     Raises
     ------
@@ -74,41 +66,20 @@ class Explorer(SceneWidget):
         r: float | None = None,
         rules: Any = None,
         box: Any = None,
-        axioms: bool | None = None,
+        axioms: Any = None,
+        controls: Any = None,
     ) -> None:
-        scene = starting_scene(points_or_scene, r=r, rules=rules, box=box)
-        self._story = ""
-        self._told: tuple[Any, str] = ((), "")  # The story's points, and what its slider reads.
-        self._readings: dict[tuple[int, str], Reading] = {}
-        self._took: dict[tuple[int, str], float] = {}
-        self._turns = itertools.cycle(itertools.product(AXIOMS, (0, 1)))
-        self._choices = [RuleChoice(name) for name in BUILT_IN]
-        super().__init__(scene if axioms is None else scene.replace(axioms=bool(axioms)))
-
-        control = self._control
-        self._rules = [
-            control(ui.Dropdown, lambda k: self._choose(0, k), "cv-rule", description="Rule"),
-            control(ui.Dropdown, lambda k: self._choose(1, k), "cv-rule", description="beside"),
-        ]
-        self._nu = control(ui.Dropdown, self._shape, "cv-nu", description="ν", options=SHAPES_OF_NU)
-        self._axioms = control(
-            ui.Checkbox, self._toggle, "cv-check", description="Axioms", indent=False
-        )
-        stories = {"Ready scenes…": ""} | {story.title: name for name, story in STORIES.items()}
-        self._stories = control(ui.Dropdown, self._tell, "cv-stories", options=stories)
-        self._step = control(
-            ui.IntSlider, self._advance, "cv-step", description="δ", max=STORY_STEPS, readout=False
-        )
-        play = ui.Play(max=STORY_STEPS, interval=150, show_repeat=False)
-        ui.jslink((play, "value"), (self._step, "value"))
-        self._caption = ui.HTML().add_class("cv-caption")
-        self._story_row = row(play, self._step, self._caption)
-        settings = row(*self._rules, self._nu, self._radius, self._axioms, self._stories)
-        self.children = [settings, self._edit_row, self._story_row, self._canvas]
-        self._publish()
+        state = _starting_state(points_or_scene, r=r, rules=rules, box=box)
+        if axioms is not None:
+            scene = state.scene.replace(axioms=bool(axioms))
+            state = state.but(scene=scene, start=scene)
+        keys = chosen(axioms if isinstance(axioms, Iterable) else None, "axioms", AXIOMS)
+        self._auditor = Auditor(keys or list(AXIOMS))
+        self._choices = [RuleChoice(name) for name in BUILT_IN]  # The reader's own are added.
+        super().__init__(state, controls)
 
     @classmethod
-    def ready(cls, name: str) -> Explorer:
+    def ready(cls, name: str, *, axioms: Any = None, controls: Any = None) -> Explorer:
         """Open a ready scene, with a slider and a play button.
 
         Parameters
@@ -116,6 +87,8 @@ class Explorer(SceneWidget):
         name : str
             "circling_clone", "off_centre_pair", "flood", "locality_ring", "conflict" or
             "dummy_dimension".
+        axioms, controls : optional
+            What to show, as for `Explorer`.
 
         Returns
         -------
@@ -132,89 +105,25 @@ class Explorer(SceneWidget):
         >>> list(Explorer.ready("circling_clone").points)
         ['A', 'B', 'A2']
         """
-        return cls._begun(cls(STORIES[one_of(name, "name", STORIES)].at(0)[0]), name)
+        scene = READY_SCENES[one_of(name, "name", READY_SCENES)].at(0, 1)[0]
+        return cls(SceneState(scene, scene).open_ready(name), axioms=axioms, controls=controls)
 
-    def _begun(self, name: str) -> Explorer:
-        with self._from_code():
-            self._tell(name)
-            self._history.clear()
-        return self
+    def _commands(self) -> dict[str, Callable[..., SceneState]]:
+        settings = {name: getattr(SceneState, name) for name in SETTINGS}
+        return super()._commands() | settings | {"set_rule": self._set_rule, "audit": self._audit}
 
-    def _show(self, scene: Scene) -> None:
-        super()._show(scene)
-        self._audits: dict[int, OnScreen] = {}
-        self._stale = set(itertools.product(range(len(scene.rules)), AXIOMS))
+    def _set_rule(self, state: SceneState, side: int, choice: int | None) -> SceneState:
+        return state.set_rule(side, None if choice is None else self._choices[choice])
 
-    def _open(self, scene: Scene) -> None:
+    def _audit(self, state: SceneState, **effort: float) -> SceneState:
+        self._auditor.measure(state.scene, state.axiom, **effort)
+        return state
+
+    def _open(self, state: SceneState, scene: Scene) -> SceneState:
         """A file names a user's rule but holds no code, so look among those seen here."""
         known = {rule.name: rule for rule in self._choices if rule.function}
         rules = [known.get(r.name, r) if r.is_own and not r.function else r for r in scene.rules]
-        self._edit(scene.replace(rules=rules))
-        self._story, self._readings = "", {}
-
-    def _choose(self, side: int, k: int) -> None:
-        rules = list(self._scene.rules)
-        rules[side : side + 1] = [] if k < 0 else [self._choices[k]]
-        self._edit(self._scene.replace(rules=rules))
-        self._readings = {}
-
-    def _shape(self, nu: tuple[float, float]) -> None:
-        rules = [
-            dataclasses.replace(r, nu=nu) if r.about.takes_nu else r for r in self._scene.rules
-        ]
-        self._edit(self._scene.replace(rules=rules))
-
-    def _toggle(self, is_on: bool) -> None:
-        self._edit(self._scene.replace(axioms=is_on))
-
-    def _tell(self, name: str) -> None:
-        self._story, self._readings = name, {}
-        if name:
-            self._edit(STORIES[name].at(0)[0], "story")
-            self._step.value = 0
-            self._advance(0)
-
-    def _advance(self, step: int) -> None:
-        if self._story:
-            story = STORIES[self._story]
-            scene, reading = story.at(step / STORY_STEPS)
-            self._edit(scene.replace(rules=self._scene.rules, axioms=self._scene.axioms), "story")
-            self._told = self._scene.elements, reading
-
-    def _do_audit(self, seconds: float, patience: float = math.inf) -> None:
-        """Measure axioms for about `seconds`, but none that last took longer than `patience`."""
-        deadline = time.perf_counter() + seconds
-        for key, side in itertools.islice(self._turns, 2 * len(AXIOMS)):
-            if (side, key) in self._stale and self._took.get((side, key), 0) <= patience:
-                start = time.perf_counter()
-                if side not in self._audits:
-                    self._audits[side] = OnScreen(self._scene, self._scene.rules[side])
-                self._stale.remove((side, key))
-                self._readings[side, key] = AXIOMS[key].read(self._audits[side])
-                self._took[side, key] = time.perf_counter() - start
-                if time.perf_counter() > deadline:
-                    break
-
-    def _sync_controls(self) -> None:
-        super()._sync_controls()
-        rules = self._scene.rules
-        chosen = [self._choice_number(rule) for rule in rules]
-        options = tuple((rule.about.title, k) for k, rule in enumerate(self._choices))
-        for dropdown, extra in zip(self._rules, ((), (("nothing", -1),)), strict=True):
-            if dropdown.options != extra + options:
-                dropdown.options = extra + options
-        self._rules[0].value, self._rules[1].value = [*chosen, -1][:2]
-        shapes = [rule.nu for rule in rules if rule.about.takes_nu]
-        show(self._nu, bool(shapes))
-        self._nu.value = shapes[0] if shapes and shapes[0] in SHAPES_OF_NU.values() else None
-        self._axioms.value, self._stories.value = self._scene.axioms, self._story
-        show(self._story_row, bool(self._story))
-        show(self._radius, self._scene.axioms or any(rule.about.length for rule in rules))
-        if self._story:
-            story, (elements, reading) = STORIES[self._story], self._told
-            reading = reading if elements == self._scene.elements else "Edited by hand."
-            self._caption.value = f"<b>{reading}</b> &nbsp; {html.escape(story.caption)}"
-            self._step.description = story.slider
+        return state.open(scene.replace(rules=rules))
 
     def _choice_number(self, rule: RuleChoice) -> int:
         known = [(choice.name, choice.is_own, choice.function) for choice in self._choices]
@@ -223,31 +132,42 @@ class Explorer(SceneWidget):
             return len(known)
         return known.index((rule.name, rule.is_own, rule.function))
 
-    def _state(self) -> dict[str, Any]:
-        if not self._scene.axioms:
-            return super()._state()
-        axioms = [
-            {"number": axiom.number, "name": axiom.name, "meaning": axiom.statement}
-            | {
-                "key": key,
-                "readings": [self._reading(side, key) for side in range(len(self._panes))],
-            }
-            for key, axiom in AXIOMS.items()
-        ]
-        quickest = min((self._took.get(turn, 0) for turn in self._stale), default=None)
-        return super()._state() | {"axioms": axioms, "quickest": quickest}
-
-    def _reading(self, side: int, key: str) -> dict[str, Any]:
-        reading = self._readings.get((side, key), Reading("idle", None, "Measuring…", []))
-        return reading._asdict() | {"stale": (side, key) in self._stale}
-
-    def _describe(self, shown: Pane) -> dict[str, Any]:
-        described, scene = super()._describe(shown), self._scene
-        if self._story and STORIES[self._story].compares:
-            founders = {e.family: e._replace(at=e.at[:2]) for e in reversed(scene.elements)}
-            box = scene.box and [corner[:2] for corner in scene.box]
-            before = pane(
-                scene.replace(elements=tuple(founders.values()), box=box), shown.rule
-            ).weights
-            described["before"] = before and dict(zip(founders, before, strict=True))
+    def _describe(self, state: SceneState) -> dict[str, Any]:
+        described = super()._describe(state)
+        described["choices"] = {
+            "rules": [rule.about.title for rule in self._choices],
+            "nu": SHAPES_OF_NU,
+            "ready": {name: ready.title for name, ready in READY_SCENES.items()},
+        }
+        if state.scene.axioms:
+            described |= self._auditor.describe(state.scene) | {"openAxiom": state.axiom}
+        if state.ready:
+            ready = READY_SCENES[state.ready]
+            texts = {"title": ready.title, "caption": ready.caption, "slider": ready.slider}
+            position = {"step": state.step, "steps": STEPS, "reading": state.reading}
+            described["ready"] = {"name": state.ready} | texts | position
         return described
+
+    def _describe_pane(self, state: SceneState, shown: Pane) -> dict[str, Any]:
+        described = super()._describe_pane(state, shown)
+        described["choice"] = self._choice_number(shown.rule)
+        described["nu"] = shown.rule.nu if shown.rule.about.takes_nu else None
+        if state.ready and READY_SCENES[state.ready].compares:
+            described["before"] = _without_clones(state.scene, shown.rule)
+        return described
+
+
+def _starting_state(source: Any, **settings: Any) -> SceneState:
+    if isinstance(source, SceneState):
+        return source
+    scene, axiom = (source.scene, source.axiom) if isinstance(source, Witness) else (source, "")
+    scene = starting_scene(scene, **settings)
+    return SceneState(scene, scene, axiom=axiom)
+
+
+def _without_clones(scene: Scene, rule: RuleChoice) -> dict[int, float] | None:
+    """Each family's weight in the plane, if it had only its first member."""
+    founders = {e.family: e._replace(at=e.at[:2]) for e in reversed(scene.elements)}
+    box = scene.box and [corner[:2] for corner in scene.box]
+    weights = pane(scene.replace(elements=founders.values(), box=box), rule).weights
+    return None if weights is None else dict(zip(founders, weights, strict=True))

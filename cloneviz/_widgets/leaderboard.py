@@ -1,31 +1,30 @@
 """The leaderboard widget: weigh the tasks, rank the models, try to game it."""
 
-import io
 import json
+from collections.abc import Callable
 from typing import Any
 
-import ipywidgets as ui
 import numpy as np
 import pandas as pd
 
 from .._core import limits
-from .._core.arguments import at_most, one_of, positive
 from .._core.weights import Weights, to_document
 from .._leaderboards.aggregates import AGGREGATES, GAP_POLICIES
-from .._leaderboards.comparison import Comparison, as_csv
+from .._leaderboards.comparison import as_csv
 from .._leaderboards.datasets import example_names, load_example
-from .._leaderboards.reading.read import read_scores
 from .._leaderboards.scores import as_scores
 from .._leaderboards.tasks import default_radius
 from .._scene.palette import COLOURS
-from .base import TableCanvas, Widget, row, set_range, show
+from .base import Widget
+from .scripts import script
+from .table_state import MOST_COPIES, OWN, TABS, TableState
 
-MAX_COPIES = 40
-MODELS_SHOWN = 18
-PARTNERS_SHOWN = 6
+COMMANDS = ("open_example", "upload", "rank", "attack", "select_task", "open_tab")
+MODELS_LISTED = 500
+PARTNERS_SHOWN = 8
 
 
-class LeaderboardExplorer(Widget):
+class LeaderboardExplorer(Widget[TableState]):
     """A widget with a table's task weights, its plain and weighted rankings, and an attack.
 
     Parameters
@@ -36,6 +35,8 @@ class LeaderboardExplorer(Widget):
         The radius; by default that of `task_weights`.
     by : str, default "mean"
         The aggregate, as in `leaderboard`.
+    tab : {"ranking", "tasks", "table"}, default "ranking"
+        The tab that is open at first.
 
     Raises
     ------
@@ -53,164 +54,124 @@ class LeaderboardExplorer(Widget):
     'Turing ULR v6'
     """
 
-    def __init__(self, scores: Any = "mmlu", *, r: float | None = None, by: str = "mean") -> None:
-        super().__init__(TableCanvas())
-        self._by, self._noise = one_of(by, "by", AGGREGATES), 0.1
-        self._load(scores, r=r)
+    _esm = script("leaderboard.js")
+    UNDO_STEPS = 20  # Each may hold a copy of the table.
+    NOT_UNDONE = frozenset({"select_task", "open_tab", "export"})
 
-        def setting(kind: Any, name: str, text: str, **options: Any) -> Any:
-            options["description"] = text
-            if kind is not ui.Dropdown:
-                options["continuous_update"] = False
-            return self._control(kind, lambda x: self._update(**{name: x}), f"cv-{name}", **options)
-
-        self._examples = self._control(ui.Dropdown, self._load, "cv-table", description="Table")
-        self._controls = {
-            "r": setting(ui.FloatSlider, "r", "r"),
-            "by": setting(ui.Dropdown, "by", "Rank by", options=AGGREGATES),
-            "gaps": setting(ui.Dropdown, "gaps", "Gaps", options=list(GAP_POLICIES)),
-            "model": setting(ui.Dropdown, "model", "Boost"),
-            "copies": setting(
-                ui.IntSlider, "copies", "with copies of its best task", max=MAX_COPIES
-            ),
-            "noise": setting(ui.FloatSlider, "noise", "noise (sd)", max=1, step=0.05),
-        }
-        controls = list(self._controls.values())
-        self.children = [row(self._examples, *controls[:3]), row(*controls[3:]), self._canvas]
-        self._publish()
+    def __init__(
+        self,
+        scores: Any = "mmlu",
+        *,
+        r: float | None = None,
+        by: str = "mean",
+        tab: str = "ranking",
+    ) -> None:
+        if isinstance(scores, str):
+            state = TableState.of(scores, load_example(scores), r, by)
+        else:
+            state = TableState.of(OWN, scores, r, by, own=("your table", as_scores(scores)))
+        super().__init__(state.open_tab(tab))
 
     @property
     def weights(self) -> Weights:
         """The tasks' weights."""
-        return self._comparison.weights
+        return self._state.honest.weights
 
     @property
     def rankings(self) -> pd.DataFrame:
         """Each model's weighted and plain rank and score."""
-        return self._comparison.rankings.copy()
+        return self._state.honest.rankings.copy()
 
     def __repr__(self) -> str:
-        return "LeaderboardExplorer({} models × {} tasks)".format(*self._comparison.table.shape)
+        return "LeaderboardExplorer({} models × {} tasks)".format(*self._state.honest.table.shape)
 
-    def _load(self, source: Any, name: str = "as given", r: float | None = None) -> None:
-        """Nothing changes until the new table has been weighed, so a bad one loses nothing."""
-        if source is None:  # The list's entry for the user's own table, which is already shown.
-            return
-        scores = as_scores(load_example(source) if isinstance(source, str) else source)
-        table = scores.table
-        at_most(
-            table.shape[1],
-            limits.MAX_WIDGET_TASKS,
-            "tasks for the widget",
-            "task_weights takes more.",
-        )
-        gaps = "unranked" if table.notna().all(axis=1).any() else "available"
-        r = default_radius(len(table)) if r is None else positive(r, "r")
-        self._comparison = self._shown = Comparison(table, r, self._by, gaps)
-        self._example, self._title = source if isinstance(source, str) else "", name
-        self._notes, self._copies = scores.notes, 0
-        ranked = self._comparison.rankings.dropna().index
-        self._model = ranked[min(11, len(ranked) // 2)]
-        self._task = int(self._comparison.weights.values.argmin())
+    def _commands(self) -> dict[str, Callable[..., TableState]]:
+        return {name: getattr(TableState, name) for name in COMMANDS} | {"export": self._export}
 
-    def _update(self, **changes: Any) -> None:
-        comparison, settings = self._comparison, self._settings() | changes
-        if changes.keys() & {"r", "by", "gaps"}:
-            comparison = Comparison(
-                comparison.table, settings["r"], settings["by"], settings["gaps"]
-            )
-        task = comparison.best_task(settings["model"])
-        copies, noise = settings["copies"], settings["noise"]
-        self._shown = comparison.attacked(task, copies, noise) if copies else comparison
-        self._comparison, self._by, self._model = comparison, comparison.by, settings["model"]
-        self._copies, self._noise = copies, noise
-        if copies or self._task >= len(comparison.weights):
-            self._task = comparison.weights.labels.index(task)
-
-    def _settings(self) -> dict[str, Any]:
-        comparison = self._comparison
-        attack = {"model": self._model, "copies": self._copies, "noise": self._noise}
-        return {"r": comparison.r, "by": comparison.by, "gaps": comparison.gaps} | attack
-
-    def _do_upload(self, name: str, data: bytes) -> None:
-        try:
-            scores = read_scores(io.BytesIO(data))
-        except ValueError as error:
-            remedy = "Options go to cv.read_scores, whose result this widget also takes."
-            raise ValueError(f"{name}: {error} {remedy}") from None
-        self._load(scores, name)
-
-    def _do_select(self, task: int) -> None:
-        self._task = int(np.clip(task, 0, len(self._shown.weights) - 1))
-
-    def _do_export(self, kind: str) -> None:
+    def _export(self, state: TableState, kind: str) -> TableState:
         if kind == "weights":
-            self._download("weights.json", json.dumps(to_document(self.weights), indent=1).encode())
+            document = to_document(state.attacked.weights)
+            self._download("weights.json", json.dumps(document, indent=1).encode())
         else:
-            self._download("ranking.csv", as_csv(self._comparison.rankings))
+            self._download("ranking.csv", as_csv(state.attacked.rankings))
+        return state
 
     def _figure(self) -> Any:
         from .._plots.comparison import plot_comparison
 
-        return plot_comparison(self._shown)
+        return plot_comparison(self._state.attacked)
 
-    def _sync_controls(self) -> None:
-        table, controls = self._comparison.table, self._controls
-        own = [] if self._example else [(self._title + " ", None)]
-        self._examples.options = own + [(name, name) for name in example_names()]
-        self._examples.index = example_names().index(self._example) if self._example else 0
-        ranks = self._comparison.rankings["plain rank"].sort_values(kind="stable")
-        options = tuple(
-            (f"{rank:g}. " * (rank > 0) + str(name), name) for name, rank in ranks.items()
-        )
-        if controls["model"].options != options:
-            controls["model"].options = options
-        usual, r = default_radius(len(table)), self._comparison.r
-        set_range(controls["r"], min(usual / 20, r), max(3 * usual, r), usual / 20)
-        for name, value in self._settings().items():
-            controls[name].value = value
-        show(controls["gaps"], bool(table.isna().any(axis=None)))
-
-    def _state(self) -> dict[str, Any]:
-        shown = self._shown
-        shares = shown.sharing[self._task] / shown.sharing[self._task].sum()
-        partners = [j for j in np.argsort(-shares).tolist() if j != self._task and shares[j] > 5e-4]
+    def _describe(self, state: TableState) -> dict[str, Any]:
+        honest, own = state.honest, {OWN: state.own[0]} if state.own else {}
         return {
             "colours": COLOURS,
-            "tasks": [str(label) for label in shown.weights.labels],
-            "copies": self._copies,
-            "weights": shown.weights.values.tolist(),
-            "map": shown.map.tolist(),
-            "task": self._task,
-            "private": shares[self._task],
-            "partners": [(j, shares[j]) for j in partners[:PARTNERS_SHOWN]],
-            "models": self._listed_models(),
-            "attack": self._attack(),
-            "notes": [*self._comparison.notes, *self._notes],
+            "uploadLimit": limits.MAX_UPLOAD_BYTES,
+            "tab": state.tab,
+            "tabs": TABS,
+            "table": state.example,
+            "choices": {
+                "tables": own | {name: name for name in example_names()},
+                "by": AGGREGATES,
+                "gaps": list(GAP_POLICIES),
+            },
+            "r": honest.r,
+            "usualR": default_radius(len(honest.table)),
+            "by": honest.by,
+            "gaps": honest.gaps if honest.table.isna().any(axis=None) else None,
+            "notes": [*state.scores.notes, *honest.notes],
+            "attack": _attack(state),
+            **_tasks(state),
+            **_models(state),
         }
 
-    def _listed_models(self) -> list[dict[str, Any]]:
-        """The best of either ranking, and the one that is being boosted."""
-        ranks = self._shown.rankings[["plain rank", "weighted rank"]].dropna()
-        is_chosen = np.array([name == self._model for name in ranks.index])
-        is_listed = is_chosen | (ranks.rank(method="first").min(axis=1) <= MODELS_SHOWN)
-        models = ranks.set_axis(["plain", "weighted"], axis=1)
-        return models.assign(name=ranks.index.map(str), chosen=is_chosen)[is_listed].to_dict(
-            "records"
-        )
 
-    def _attack(self) -> dict[str, Any] | None:
-        """For each ranking: the model's rank and its best task's weight, before and after."""
-        before, after = (
-            comparison.rankings.loc[self._model] for comparison in (self._comparison, self._shown)
-        )
-        if np.isnan(before["plain rank"]):
-            return None
-        task, n = self._comparison.best_task(self._model), len(self._comparison.weights)
-        family = self._shown.weights[task] + self._shown.weights.values[n:].sum()
-        weights = {
-            "plain": (1 / n, (1 + self._copies) / (n + self._copies)),
-            "weighted": (self._comparison.weights[task], family),
+def _tasks(state: TableState) -> dict[str, Any]:
+    shown = state.attacked
+    task = shown.weights.labels.index(state.task)
+    shares = shown.sharing[task] / shown.sharing[task].sum()
+    partners = [j for j in np.argsort(-shares).tolist() if j != task and shares[j] > 5e-4]
+    return {
+        "tasks": [str(label) for label in shown.weights.labels],
+        "weights": shown.weights.values.tolist(),
+        "map": shown.map.round(4).tolist(),
+        "task": task,
+        "private": shares[task],
+        "partners": [(j, shares[j]) for j in partners[:PARTNERS_SHOWN]],
+    }
+
+
+def _models(state: TableState) -> dict[str, Any]:
+    """The best of either ranking and the one that is boosted, and a word on all the others."""
+    everyone = state.attacked.rankings
+    ranked = everyone.dropna().sort_values("plain rank", kind="stable")
+    places = ranked[["plain rank", "weighted rank"]].rank(method="first").min(axis=1)
+    listed = ranked[(places <= MODELS_LISTED) | ranked.index.isin([state.model])]
+    models = [
+        {"name": str(name)}
+        | {
+            way: {"rank": row[f"{way} rank"], "score": f"{row[f'{way} score']:#.4g}".rstrip(".")}
+            for way in ("plain", "weighted")
         }
-        cards = {k: (before[f"{k} rank"], after[f"{k} rank"], *pair) for k, pair in weights.items()}
-        return {"model": str(self._model), "task": str(task), **cards}
+        for name, row in listed.to_dict("index").items()
+    ]
+    words = [f"All {len(ranked):,} ranked models are listed."]
+    if len(listed) < len(ranked):
+        words = [f"{len(listed):,} of {len(ranked):,} are listed; the download has all."]
+    if unranked := len(everyone) - len(ranked):
+        words.append(f"{unranked:,} of {len(everyone):,} have gaps, and so no rank: see Gaps.")
+    return {"models": models, "unlisted": " ".join(words)}
+
+
+def _attack(state: TableState) -> dict[str, Any]:
+    """For each ranking: the model's rank and its best task's weight, before and after."""
+    honest, attacked, copies = state.honest, state.attacked, state.copies
+    before, after = (shown.rankings.loc[state.model] for shown in (honest, attacked))
+    task, n = honest.best_task(state.model), len(honest.weights)
+    family = attacked.weights[task] + attacked.weights.values[n:].sum()
+    weights = {
+        "plain": (1 / n, (1 + copies) / (n + copies)),
+        "weighted": (honest.weights[task], family),
+    }
+    cards = {k: (before[f"{k} rank"], after[f"{k} rank"], *pair) for k, pair in weights.items()}
+    setting = {"copies": copies, "mostCopies": MOST_COPIES, "noise": state.noise}
+    return {"model": str(state.model), "task": str(task), "cards": cards, "remark": ""} | setting

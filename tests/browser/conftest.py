@@ -34,5 +34,5 @@ def notebook(lab):
     yield open_page
     for page in pages:
         lab.close(page)
-        assert [error for error in page.errors if "blob:" in error] == []
+        assert page.errors == []
         assert all(url.startswith((lab.url, "blob:", "data:")) for url in page.requests_made)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -16,6 +17,14 @@ from pathlib import Path
 import nbformat
 
 CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
+LAPTOP, TABLET, PROJECTOR = (1366, 657), (820, 1100), (1920, 1080)
+# Raised by the own scripts of Notebook 7 and Voilà.
+HOSTS_OWN_ERRORS = [
+    r"^Failed to restore the file browser",
+    r"reading 'schema'.*/static/notebook/",
+    r"^Failed to load resource.*fontawesome",
+    r"getter for the shared module.*@jupyterlab/",
+]
 SESSION = "jupyterapp.shell.currentWidget?.sessionContext"
 
 
@@ -33,7 +42,9 @@ def served(arguments, folder, python=sys.executable):
     settings = {
         f"JUPYTER{k}_DIR": str(folder / k.lower()) for k in ("_CONFIG", "_DATA", "_RUNTIME")
     }
-    command = [python, "-m", "cloneviz", *arguments, f"--port={port}", "--no-browser"]
+    (folder / "tmp").mkdir()
+    settings["TMPDIR"] = str(folder / "tmp")
+    command = [python, "-m", "cloneviz", *arguments, "--port", str(port), "--no-browser"]
     with open(folder / "server.log", "w") as log:
         server = subprocess.Popen(
             command, env=os.environ | settings, cwd=folder, stdout=log, stderr=log
@@ -51,11 +62,32 @@ def served(arguments, folder, python=sys.executable):
         server.wait(30)
 
 
+def watched_page(browser, url, size=LAPTOP, **context):
+    """A page that keeps its errors, those on the console too, and the addresses that it asks."""
+    page = browser.new_page(viewport={"width": size[0], "height": size[1]}, **context)
+    page.errors, page.requests_made = [], []
+
+    def keep(error):
+        if not any(re.search(known, error, re.S) for known in HOSTS_OWN_ERRORS):
+            page.errors.append(error)
+
+    page.on("console", lambda x: x.type == "error" and keep(f"{x.text} at {x.location['url']}"))
+    page.on("pageerror", lambda error: keep(error.stack or str(error)))
+    page.on("request", lambda request: page.requests_made.append(request.url))
+    page.goto(url)
+    return page
+
+
+def wait_for_kernel(page):
+    is_idle = f"window.jupyterapp && {SESSION}?.kernelDisplayStatus === 'idle'"
+    page.wait_for_function(is_idle, timeout=90_000)
+
+
 class Lab:
     def __init__(self, browser, url, token, folder):
         self.browser, self.url, self.token, self.folder = browser, url, token, folder
 
-    def open(self, *cells, name=None, width=1280, height=1400, run=True, **context):
+    def open(self, *cells, name=None, size=LAPTOP, run=True, app="lab", **context):
         """A page with these cells, or the named notebook, in a workspace of its own."""
         if name is None:
             name = f"{secrets.token_hex(4)}.ipynb"
@@ -63,17 +95,11 @@ class Lab:
             kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
             notebook = nbformat.v4.new_notebook(cells=code, metadata={"kernelspec": kernel})
             nbformat.write(notebook, self.folder / name)
-        page = self.browser.new_page(viewport={"width": width, "height": height}, **context)
-        page.errors, page.requests_made = [], []
-        page.on("pageerror", lambda error: page.errors.append(error.stack or str(error)))
-        page.on("request", lambda request: page.requests_made.append(request.url))
-        page.goto(
-            f"{self.url}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}"
-        )
-        page.wait_for_function(
-            f"window.jupyterapp && {SESSION}?.kernelDisplayStatus === 'idle'", timeout=90_000
-        )
-        page.evaluate("jupyterapp.shell.collapseLeft()")
+        place = f"lab/workspaces/{secrets.token_hex(4)}/tree" if app == "lab" else "notebooks"
+        url = f"{self.url}/{place}/{name}?token={self.token}"
+        page = watched_page(self.browser, url, size, **context)
+        page.name = name
+        wait_for_kernel(page)
         if run:
             command(page, "notebook:run-all-cells")
         return page
@@ -92,24 +118,14 @@ class Lab:
 @contextmanager
 def running_lab(browser, folder, python=sys.executable):
     token = secrets.token_hex(12)
-    # Draw every cell at once, and ask no questions.
-    for plugin, values in {
-        "notebook-extension/tracker": {"windowingMode": "none"},
-        "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-        "docmanager-extension/plugin": {"autosave": False},
-    }.items():
-        file = folder / "_config/lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(values))
     arguments = [
         "lab",
         str(folder / "lessons"),
         "--expose-app-in-browser",
         "--ip=127.0.0.1",
         f"--IdentityProvider.token={token}",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
+        "--LabApp.extension_manager=readonly",  # Or the server would ask a registry.
+        "--JupyterNotebookApp.expose_app_in_browser=True",
     ]
     with served(arguments, folder, python) as url:
         yield Lab(browser, url, token, folder / "lessons")
@@ -154,8 +170,10 @@ def python(page, expression):
 
 def widget(page, index=0):
     frame = page.locator(".cv-frame").nth(index)
-    frame.locator(".cv-row, .cv-error:not(:empty)").first.wait_for(timeout=60_000)
-    frame.scroll_into_view_if_needed()
+    frame.locator(".cv-root[aria-busy]").wait_for(state="attached", timeout=60_000)
+    frame.evaluate("frame => frame.scrollIntoView({block: 'center'})")
+    page.wait_for_timeout(300)  # For the notebook to finish its own scrolling.
+    frame.evaluate("frame => frame.scrollIntoView({block: 'center'})")
     return frame
 
 
@@ -184,3 +202,31 @@ def drag(frame, label, to, pane=0):
 def weights_on_page(frame, pane=0):
     rows = frame.locator(".cv-pane").nth(pane).locator(".cv-row:not(.cv-total)")
     return dict(rows.evaluate_all("rows => rows.map(r => [r.dataset.label, +r.dataset.weight])"))
+
+
+def press(frame, name):
+    """Click a button, in the menu if that is where it is."""
+    button = frame.get_by_role("button", name=name, exact=True)
+    if not button.is_visible():
+        frame.get_by_role("button", name="Menu").click()
+    button.click()
+
+
+def downloaded(frame, name):
+    with frame.page.expect_download() as download:
+        press(frame, name)
+    return Path(download.value.path())
+
+
+def type_into(frame, label, text):
+    frame.get_by_label(label, exact=True).fill(text)
+    frame.page.keyboard.press("Enter")
+    settle(frame)
+
+
+def is_in_sight(locator):
+    """Whether nothing covers or clips the middle of the element."""
+    return locator.evaluate("""node => {
+        const {x, y, width, height} = node.getBoundingClientRect();
+        return node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    }""")

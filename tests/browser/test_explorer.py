@@ -1,23 +1,27 @@
-import json
-from pathlib import Path
+"""The Explorer's controls, in JupyterLab as it comes, on a laptop's screen."""
 
 import pytest
-from lab import SESSION, centre, command, drag, python, served, settle, weights_on_page, widget
+from lab import (
+    SESSION,
+    TABLET,
+    centre,
+    downloaded,
+    drag,
+    is_in_sight,
+    press,
+    python,
+    settle,
+    type_into,
+    weights_on_page,
+    widget,
+)
+from matplotlib.image import imread
 from playwright.sync_api import expect
 
 import cloneviz as cv
 
-THREE = "e = cv.Explorer([(0, 0), (3, 0), (3, 1.5)]); e"
-
-
-def press(frame, name):
-    frame.get_by_role("button", name=name, exact=True).click()
-
-
-def downloaded(frame, name):
-    with frame.page.expect_download() as download:
-        press(frame, name)
-    return Path(download.value.path())
+FOUR = "e = cv.Explorer([(0, 0), (3, 0), (3, 1.5), (5, 1)]); e"
+NAME = "Name of the selected point"
 
 
 def expect_points(frame, count):
@@ -25,61 +29,155 @@ def expect_points(frame, count):
     settle(frame)
 
 
-def agrees_with_g_r(frame, r=1):
-    expected = cv.g_r(python(frame.page, "e.points"), r).to_series().to_dict()
-    return weights_on_page(frame) == pytest.approx(expected, abs=1e-12)
+def agrees_with_g_r(frame):
+    points, r = python(frame.page, "[e.points, e.scene.r]")
+    return weights_on_page(frame) == pytest.approx(dict(cv.g_r(points, r).to_series()), abs=1e-12)
 
 
-def test_drag_clone_and_edit_with_the_mouse(notebook):
-    page = notebook(THREE)
+def pull(slider, *shares):
+    box, mouse = slider.bounding_box(), slider.page.mouse
+    for k, share in enumerate(shares):
+        mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
+        if k == 0:
+            mouse.down()
+    mouse.up()
+
+
+def test_the_mouse_and_the_toolbar(notebook):
+    page = notebook(FOUR)
     frame = widget(page)
     (ax, y), (bx, _) = centre(frame, "A"), centre(frame, "B")
     drag(frame, "A", (ax + (bx - ax) * 2 / 3, y))
     assert python(page, "e.points['A']") == pytest.approx([2, 0], abs=0.02)
     press(frame, "Exact clone")
-    expect_points(frame, 4)
+    expect_points(frame, 5)
     assert agrees_with_g_r(frame)
-    shown = weights_on_page(frame)
-    expect(frame.locator(".cv-total .cv-value")).to_have_text(f"{shown['A'] + shown['A2']:.3f}")
-
     page.mouse.move(ax + (bx - ax) * 2.5 / 3, y + 30)
     expect(frame.locator(".cv-tip")).to_have_text("Depth 3: 1/3 each to A, B, A2")
 
     # A click on the heap passes the selection on, so that the clone underneath can be dragged.
     page.mouse.click(*centre(frame, "A"))
-    expect(frame.locator(".cv-name input")).to_have_value("A")
+    expect(frame.get_by_label(NAME)).to_have_value("A")
     drag(frame, "A", (ax, y))
     assert python(page, "e.points['A'][0] < 0.1 < e.points['A2'][0]")
-
-    frame.locator(".cv-name input").fill("<img src=x> $a$")
-    page.keyboard.press("Enter")
+    type_into(frame, NAME, "<img src=x> $a$")
     expect(frame.locator(".cv-label").nth(1)).to_have_text("<img src=x> $a$")
     assert frame.locator("img").count() == 0
 
-    press(frame, "10 clones")
-    expect_points(frame, 14)
-    frame.locator(".cv-radius .noUi-handle").press("ArrowRight")
-    expect(frame.locator(".cv-radius .widget-readout")).to_have_text("1.05")
-    page.wait_for_timeout(500)
-    assert agrees_with_g_r(frame, r=1.05)
+    for button, count in [
+        ("Near clone", 6),
+        ("10 clones", 16),
+        ("Delete", 15),
+        ("Add point", 16),
+        ("Reset", 4),
+        ("Undo", 16),
+        ("Fit", 16),
+        ("Reset", 4),
+    ]:
+        press(frame, button)
+        expect_points(frame, count)
+    page.mouse.dblclick(ax, y - 120)
+    expect_points(frame, 5)
+
+    for text in ("1.23", "10", "0.72"):
+        type_into(frame, "Value of r", text)
+        assert python(page, "e.scene.r") == float(text)
+    slider, radii = frame.get_by_label("r", exact=True), []
+    for shares in [(0.5, 0.55, 0.6), (0.6, 0.4, 0.3)]:
+        pull(slider, *shares)
+        settle(frame)
+        radii.append(python(page, "e.scene.r"))
+    assert radii[0] > 1 > radii[1]
+    for r in (radii[0], 0.72):
+        press(frame, "Undo")
+        expect(frame.get_by_label("Value of r")).to_have_value(str(r))
+    assert agrees_with_g_r(frame)
+
+
+def test_messages_appear_beside_their_cause_and_shift_nothing(notebook):
+    frame = widget(notebook(FOUR))
+    stage, alert = frame.locator(".cv-stage").bounding_box(), frame.get_by_role("alert")
+    type_into(frame, "Value of r", "-1")
+    expect(alert).to_contain_text("r must be positive")
+    expect(frame.get_by_label("Value of r")).to_have_value("1")
+    assert frame.locator(".cv-stage").bounding_box() == stage
+
+    before = weights_on_page(frame)
+    press(frame, "Paste")
+    frame.locator("textarea").fill('{"format": "cloneviz.scene", "version": 1, "points": [7]}')
+    press(frame, "Open this scene")
+    expect(alert).to_contain_text("damaged")
+    assert is_in_sight(alert)
+    button = frame.get_by_role("button", name="Open this scene").bounding_box()
+    assert 0 < alert.bounding_box()["y"] - button["y"] < 50
+    assert weights_on_page(frame) == before
+    press(frame, "Close")
+
+    type_into(frame, "Value of r", "0.72")
+    type_into(frame, NAME, "模型 " + "with a very long name " * 9)
+    file = downloaded(frame, "Download")
+    picture = downloaded(frame, "SVG").read_text(encoding="utf-8")
+    assert all(part in picture for part in ("模型", "r = 0.72", "Local voting"))
+    assert all(f"{weight:.3f}" in picture for weight in weights_on_page(frame).values())
+    assert imread(downloaded(frame, "PNG"), "png").shape[1] > 2 * stage["width"]
     press(frame, "Reset")
-    expect_points(frame, 3)
-    press(frame, "Undo")
-    expect_points(frame, 14)
+    frame.locator("input[type=file]").set_input_files(file)
+    expect(frame.get_by_label("Value of r")).to_have_value("0.72")
+    assert frame.locator(".cv-stage").bounding_box() == stage
 
 
-def test_keyboard_touch_and_a_flood_of_moves(notebook):
-    page = notebook(THREE, width=820, has_touch=True)
+def test_what_is_clicked_while_the_kernel_is_busy_happens_in_order(notebook):
+    page = notebook(FOUR)
     frame = widget(page)
-    frame.get_by_role("button", name="Fit").focus()
-    for key in ["Tab", "Tab", "Shift+ArrowLeft", "Shift+ArrowLeft", "ArrowUp", "c"]:
-        page.keyboard.press(key)
-    expect_points(frame, 4)
-    assert python(page, "[e.points['B'], e.points['B2']]") == [[2.5, 0.05]] * 2
-    page.keyboard.press("Delete")
-    expect_points(frame, 3)
-    assert page.locator(".jp-Cell").count() == 2  # JupyterLab took none of the keys.
+    # The lock keeps commands waiting even where they run beside the cell, in a subshell.
+    code = "import time\\nwith e._lock: time.sleep(4)"
+    page.evaluate(f"void {SESSION}.session.kernel.requestExecute({{code: '{code}'}})")
+    page.wait_for_timeout(300)
+    for label in "BD":
+        page.mouse.click(*centre(frame, label))
+    press(frame, "Delete")
+    page.mouse.click(*centre(frame, "A"))
+    frame.get_by_label(NAME).fill("first")
+    page.mouse.click(*centre(frame, "B"))
+    press(frame, "Exact clone")
+    expect(frame.locator(".cv-busy")).to_be_visible()
+    settle(frame)
+    assert list(python(page, "e.points")) == ["first", "B", "C", "B2"]
 
+
+def test_keys_stay_in_the_widget_and_act_on_what_is_highlighted(notebook):
+    page = notebook(FOUR)
+    frame = widget(page)
+
+    def keys(*names):
+        for name in names:
+            page.keyboard.press(name)
+        settle(frame)
+
+    frame.locator(".cv-selected").focus()
+    keys("Tab", "Tab")
+    while page.evaluate("document.activeElement.textContent") != "10 clones":
+        keys("Shift+Tab")
+    expect(frame.get_by_label(NAME)).to_have_value("C")
+    keys("Shift+ArrowLeft", "Shift+ArrowLeft", "ArrowUp", "c")
+    assert python(page, "[e.points['C'], e.points['C2']]") == [[2.5, 1.55]] * 2
+    frame.locator(".cv-selected").focus()
+    keys("Delete", "[", "Delete", "Control+z", "d", "d", "m", "x")
+    assert list(python(page, "e.points")) == list("ABCD")
+
+    frame.get_by_label("Rule", exact=True).focus()
+    keys("ArrowDown", "m")
+    assert python(page, "e.scene.rules[0].name") == "f_nu"
+    frame.get_by_label("ν").first.select_option(label="ν: large radii")
+    settle(frame)
+    assert python(page, "e.scene.rules[0].nu") == [4, 1]
+    assert page.locator(".jp-CodeCell").count() == 2
+
+
+def test_a_finger_and_a_flood_of_moves(notebook):
+    page = notebook(FOUR, size=TABLET, has_touch=True)
+    page.evaluate("jupyterapp.shell.collapseLeft()")
+    frame = widget(page)
     (x, y), touch = centre(frame, "A"), page.context.new_cdp_session(page)
     for kind, points in [("Start", [0]), ("Move", [30]), ("Move", [60]), ("End", [])]:
         fingers = [{"x": x + dx, "y": y} for dx in points]
@@ -99,125 +197,81 @@ def test_keyboard_touch_and_a_flood_of_moves(notebook):
     page.mouse.up()
     settle(frame)
     assert python(page, "e._received") - before <= 3
-    assert centre(frame, "A") == pytest.approx((x + 100, y), abs=2)
     assert agrees_with_g_r(frame)
+
+    press(frame, "Menu ▾")
+    frame.get_by_label("Compare with").select_option(label="Uniform")
+    for count in (14, 24):
+        press(frame, "10 clones")
+        expect_points(frame, count)
+    assert all(is_in_sight(row) for row in frame.locator(".cv-row").all())
+    assert frame.locator(".cv-total").count() == 2
 
 
 def test_dragging_breaks_voronoi_and_not_g_r(notebook):
     page = notebook(
         "e = cv.Explorer([(1, 2), (3, 3.2), (5, 1)], rules=['voronoi', 'g_r'],"
-        " box=[(0, 0), (6, 4)], axioms=True); e",
-        "cv.Explorer.ready('circling_clone')",
-        height=2400,
+        " box=[(0, 0), (6, 4)]); e"
     )
     frame = widget(page)
+    press(frame, "Axioms")
 
     def statuses(key):
+        marks = frame.locator(f"[data-axiom={key}] [data-status]")
+        expect(marks).to_have_count(2)
         settle(frame)
-        cells = frame.locator(f"[data-axiom={key}] [data-status]")
-        return [cell.get_attribute("data-status") for cell in cells.all()]
+        return [mark.get_attribute("data-status") for mark in marks.all()]
 
     assert statuses("clone_fairness") == ["idle", "idle"]
     home, (x, y) = centre(frame, "B", pane=1), centre(frame, "A")
     drag(frame, "B", (x + 12, y))
     assert statuses("clone_fairness") == statuses("continuity") == ["broken", "holds"]
-    for key in ("positivity", "symmetry", "locality"):
-        assert statuses(key)[1] != "broken"
-    expect(frame.locator("[data-axiom=clone_fairness] td").nth(1)).to_contain_text("✗ broken")
+    frame.locator("[data-axiom=continuity]").click()
+    expect(frame.locator(".cv-details > *").first).to_contain_text("✗ broken. An ever smaller")
     expect(frame.locator(".cv-pane").first.locator(".cv-offending[data-label=B]")).to_be_visible()
-    expected = cv.voronoi(python(page, "e.points"), [(0, 0), (6, 4)]).to_series().to_dict()
-    assert weights_on_page(frame) == pytest.approx(expected)
     drag(frame, "B", home, pane=1)
     assert statuses("continuity") == ["holds", "holds"]
 
-    story = widget(page, 1)
-    expect(story.locator(".cv-caption")).to_contain_text("δ = 0.300")
-    story.locator(".widget-play button").first.click()
-    expect(story.locator(".cv-caption")).to_contain_text("δ = 0.1")
+    frame.get_by_label("The box's upper right corner").hover()
+    page.mouse.down()
+    page.mouse.move(x, y, steps=4)  # Further than the points allow.
+    page.mouse.up()
+    frame.get_by_label("The box's lower left corner").press("Shift+ArrowRight")
+    frame.get_by_label("The box", exact=True).press("ArrowUp")
+    settle(frame)
+    points, box = python(page, "[e.points, e.scene.box]")
+    assert [*box[0], *box[1]] == pytest.approx([0.25, 0.05, 5, points["B"][1] + 0.05])
+    assert weights_on_page(frame) == pytest.approx(dict(cv.voronoi(points, box).to_series()))
 
 
-def test_a_scene_outlives_bad_input_and_its_kernel(notebook, tmp_path):
-    page = notebook(THREE)
+def test_a_ready_scene_plays_with_cause_and_effect_in_sight(notebook):
+    frame = widget(notebook("cv.Explorer.ready('circling_clone')"))
+    caption = frame.locator(".cv-caption")
+    expect(caption).to_contain_text("δ = 0.300")
+    press(frame, "Play")
+    expect(caption).to_contain_text("δ = 0.1")
+    for part in frame.locator(".cv-player button, .cv-row, .cv-details b").all():
+        assert is_in_sight(part)
+    press(frame, "Pause")
+    press(frame, "Menu ▾")
+    frame.get_by_label("Ready scene", exact=True).select_option("flood")
+    frame.get_by_label("Position in the ready scene").press("End")
+    expect(caption).to_contain_text("20 clones")
+    assert all(is_in_sight(row) for row in frame.locator(".cv-row, .cv-details b").all())
+    assert frame.bounding_box()["height"] <= 536
+    for _ in range(2):
+        press(frame, "Undo")
+    expect(caption).to_contain_text("A clone circles its twin")
+    expect_points(frame, 3)
+
+
+def test_darts(notebook):
+    page = notebook("d = cv.Darts(throws=0); d")
     frame = widget(page)
-    before = weights_on_page(frame)
-    press(frame, "Paste")
-    frame.locator("textarea").fill('{"format": "cloneviz.scene", "version": 1, "points": [7]}')
-    press(frame, "Open this scene")
-    expect(frame.get_by_role("alert")).to_contain_text("damaged")
-    assert weights_on_page(frame) == before
-    assert b"<svg" in downloaded(frame, "SVG").read_bytes()
-    assert downloaded(frame, "PNG").read_bytes().startswith(b"\x89PNG")
-
-    page.evaluate(
-        f"void {SESSION}.session.kernel.requestExecute({{code: 'import time; time.sleep(6)'}})"
-    )
-    expect(frame.locator(".cv-status")).to_contain_text("busy")
-    page.evaluate(f"{SESSION}.restartKernel()")
-    expect(frame.locator(".cv-status")).to_contain_text("kernel is gone")
-    frame.locator(".cv-handle[data-label=A]").press("Shift+ArrowUp")
-    assert cv.Scene.load(downloaded(frame, "Download")).points["A"] == (0, 0.25)
-    press(frame, "Copy")
-    text = frame.locator("textarea").input_value()
-    assert json.loads(text)["version"] == 1
-
-    command(page, "notebook:run-all-cells")
-    expect(page.locator(".cv-root[data-kernel=live]")).to_have_count(1)
-    frame = widget(page)
-    press(frame, "Paste")
-    frame.locator("textarea").fill(text)
-    press(frame, "Open this scene")
-    expect(frame.locator(".cv-handle[data-label=A]")).to_have_attribute(
-        "aria-label", "A at 0, 0.25"
-    )
-
-    page.evaluate(f"{SESSION}.shutdown()")
-    expect(frame.locator(".cv-status")).to_contain_text("kernel is gone")
-
-
-def test_darts_and_the_leaderboard_on_one_page(notebook, tmp_path):
-    page = notebook(
-        "d = cv.Darts(throws=0); d", "b = cv.LeaderboardExplorer('bbh'); b", height=2200
-    )
-    darts = widget(page)
-    press(darts, "Throw 1,000")
-    expect(darts.locator(".cv-title")).to_contain_text("1,000 darts")
-    expect(darts.locator(".cv-change").first).to_contain_text(
-        f"◆ {python(page, 'd.estimate[0]'):.3f}"
-    )
-
-    board = widget(page, 1)
-    board.locator(".cv-copies .widget-readout").fill("30")
-    page.keyboard.press("Enter")
-    expect(board.locator(".cv-attack")).to_contain_text("With 30 copies")
-    climbs = board.locator(".cv-card").evaluate_all(
-        "cs => cs.map(c => c.dataset.before - c.dataset.after)"
-    )
-    assert climbs[0] > climbs[1]
-
-    file = tmp_path / "scores.csv"
-    file.write_text("model,a,b\nx,1,2\ny,oops,3\nz,2,1\n")
-    board.locator("input[type=file]").set_input_files(file)
-    expect(board.get_by_role("alert")).to_contain_text("Line 3, column 'a'")
-    expect(board.locator(".cv-attack")).to_contain_text("With 30 copies")
-    file.write_bytes(b"1," * 5_000_000)
-    board.locator("input[type=file]").set_input_files(file)
-    expect(board.get_by_role("alert")).to_contain_text("up to 8 MB")
-    file.write_text("model;<b>a</b>;b\n=1+1;9,5;2\n<img src=x>;3;3\nz;2;1\n")
-    board.locator("input[type=file]").set_input_files(file)
-    expect(board.locator(".cv-weighted span")).to_have_text(["=1+1", "<img src=x>", "z"])
-    assert board.locator("img").count() == 0
-    assert "\n'=1+1," in downloaded(board, "Download ranking").read_text(encoding="utf-8")
-    assert cv.Weights.load(downloaded(board, "Download weights")).labels == ("<b>a</b>", "b")
-
-
-def test_the_app_serves_the_playground_without_code(chromium, tmp_path):
-    with served(["app"], tmp_path) as url:
-        page = chromium.new_page()
-        page.goto(url)
-        frame = widget(page)
-        press(frame, "Near clone")
-        expect_points(frame, 5)
-        expect(frame.locator(".cv-root")).to_have_attribute("data-kernel", "live")
-        assert "import cloneviz" not in page.inner_text("body")
-        page.close()
-    assert "http://127.0.0.1" in (tmp_path / "server.log").read_text()
+    for button in ("Throw once", "Throw 30", "Throw 1,000"):
+        press(frame, button)
+    expect(frame.locator(".cv-title")).to_contain_text("1,031 darts")
+    estimate = python(page, "d.estimate[0]")
+    expect(frame.locator(".cv-remark").first).to_contain_text(f"◆ {estimate:.3f}")
+    press(frame, "Clear darts")
+    expect(frame.locator(".cv-title")).to_contain_text("from 0 darts")

@@ -1,72 +1,100 @@
-// Weight bars. A row is {key, label, value, uniform, colour} and perhaps
-// {kind, selected, change, estimate: [value, half-width]}.
+// A list of bars.
+
+/** @import { Row } from "./protocol" */
+import { clamp, shorten } from "./basics.js";
+import { child, div, html, join, scrollWithin, set } from "./dom.js";
 
 const SCALES = [0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1];
 
-class Bars {
-  constructor(onPick, digits = 3, longest = 40) {
-    Object.assign(this, { onPick, digits, longest });
-    this.node = html("div", { class: "cv-bars" });
+/** Moves in steps, so that a bar's length means the same all through a drag. @param {Row[]} rows */
+export function scaleFor(rows) {
+  const longest = Math.max(...rows.map((row) => Math.max(row.value, row.uniform)));
+  return SCALES.find((step) => step >= longest) ?? longest;
+}
+
+export class Bars {
+  node = div("cv-bars");
+  inView = "";
+
+  /** @param {(key: number | string) => void} onPick */
+  constructor(onPick, digits = 3) {
+    this.onPick = onPick;
+    this.digits = digits;
   }
 
-  draw(rows) {
-    // The scale moves in steps, so that a bar's length means the same all through a drag.
-    const longest = Math.max(...rows.map((row) => Math.max(row.value, row.uniform)));
-    const scale = SCALES.find((step) => step >= longest) ?? longest;
-    this.scale = scale;
-    const percent = (x) => `${clamp((100 * x) / scale, 0, 100).toFixed(1)}%`;
+  /** @param {Row[]} rows */
+  draw(rows, scale = scaleFor(rows)) {
+    const update = (node, row) => this.update(node, row, scale);
     join(
       this.node,
       rows,
       (row) => row.key,
       (row) => this.create(row),
-      (node, row) => {
-        const [label, track, value, change] = node.children;
-        const [fill, tick, whisker, dot] = track.children;
-        set(node, { class: `cv-row ${row.kind ?? ""}`, "aria-pressed": String(!!row.selected) });
-        set(node, {
-          "data-label": row.label,
-          "data-weight": row.value,
-          tabindex: row.selected ? 0 : -1,
-        });
-        set(label, { text: shorten(row.label, this.longest), title: row.label });
-        set(fill, { style: `width:${percent(row.value)};background:${row.colour}` });
-        set(tick, { style: `left:${percent(row.uniform)}` });
-        set(value, { text: row.value.toFixed(this.digits) });
-        const [middle, half] = row.estimate ?? [];
-        const ends =
-          row.estimate && `left:${percent(middle - half)};right:${percent(scale - middle - half)}`;
-        set(whisker, { style: ends ?? "display:none" });
-        set(dot, { style: row.estimate ? `left:${percent(middle)}` : "display:none" });
-        set(change, {
-          text: row.estimate ? `◆ ${middle.toFixed(3)} ± ${half.toFixed(3)}` : (row.change ?? ""),
-        });
-      },
+      update,
     );
+    const selected = rows.findIndex((row) => row.selected);
+    const inView = `${rows[selected]?.key} ${selected}`;
+    if (selected >= 0 && inView !== this.inView) this.reveal(rows[selected].key);
+    this.inView = inView;
   }
 
+  reveal(key) {
+    requestAnimationFrame(() => {
+      const row = child(this.node, key);
+      if (row) scrollWithin(this.node, row);
+    });
+  }
+
+  /** @param {Element} node @param {Row} row */
+  update(node, row, scale) {
+    const percent = (x) => `${clamp((100 * x) / scale, 0, 100).toFixed(1)}%`;
+    const [label, track, value, remark] = node.children;
+    const [fill, tick, whisker, dot] = track.children;
+    const isTotal = row.isOpen !== undefined;
+    set(node, {
+      class: `cv-row ${row.kind ?? ""}`,
+      "aria-pressed": !isTotal && `${Boolean(row.selected)}`,
+      "aria-expanded": isTotal && `${row.isOpen}`,
+      "data-label": row.label,
+      "data-weight": row.value,
+      tabindex: row.selected ? 0 : -1,
+    });
+    set(label, { text: shorten(row.label, 30), title: row.label });
+    set(fill, { style: `width:${percent(row.value)};background:${row.colour}` });
+    set(tick, { style: `left:${percent(row.uniform)}`, hidden: !row.uniform });
+    set(value, { text: row.value.toFixed(this.digits) });
+    set(whisker, { hidden: !row.estimate });
+    set(dot, { hidden: !row.estimate });
+    if (!row.estimate) return set(remark, { text: row.remark ?? "" });
+    const [middle, half] = row.estimate;
+    set(whisker, {
+      style: `left:${percent(middle - half)};right:${percent(scale - middle - half)}`,
+    });
+    set(dot, { style: `left:${percent(middle)}` });
+    set(remark, { text: `◆ ${middle.toFixed(3)} ± ${half.toFixed(3)}` });
+  }
+
+  /** @param {Row} row */
   create(row) {
-    const parts = ["fill", "tick", "whisker", "dot"].map((name) =>
-      html("i", { class: `cv-${name}` }),
-    );
+    const part = (name, ...parts) => html("span", { class: `cv-${name}` }, ...parts);
+    const track = part("track", ...["fill", "tick", "whisker", "dot"].map((name) => part(name)));
     const node = html(
       "div",
       { role: "button" },
-      html("span", { class: "cv-label" }),
-      html("span", { class: "cv-track" }, ...parts),
-      html("span", { class: "cv-value" }),
-      html("span", { class: "cv-change" }),
+      part("label"),
+      track,
+      part("value"),
+      part("remark"),
     );
     node.addEventListener("click", () => this.onPick(row.key));
     node.addEventListener("keydown", (event) => {
-      const target = { ArrowDown: node.nextSibling, ArrowUp: node.previousSibling, Enter: node }[
-        event.key
-      ];
+      const steps = { ArrowDown: node.nextSibling, ArrowUp: node.previousSibling };
+      const target =
+        event.key === "Enter" ? node : event.key in steps && (steps[event.key] ?? node);
       if (!target) return;
       event.preventDefault();
-      event.stopPropagation();
       target.focus();
-      target.click();
+      if (event.key === "Enter" || !target.ariaExpanded) target.click();
     });
     return node;
   }

@@ -1,64 +1,98 @@
-// Small DOM helpers. The files in this folder are joined into one module, in frame.py.
-// Users' text only ever reaches the page through text nodes.
+// Small DOM helpers. Users' text only ever reaches the page through text nodes.
 
-function build(node, attributes, children) {
+/** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
+
+/** @type {WeakMap<Element, Attributes>} */
+const known = new WeakMap();
+/** @type {WeakMap<Element, Map<unknown, Element>>} */
+const keyed = new WeakMap();
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {Attributes} attributes @param {(Node | string)[]} children
+ */
+export function html(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
   set(node, attributes);
   node.append(...children);
   return node;
 }
 
-const html = (tag, attributes = {}, ...children) =>
-  build(document.createElement(tag), attributes, children);
-
-const svg = (tag, attributes = {}, ...children) =>
-  build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-
-// Touches only what has changed, which keeps a drag step cheap. `false` removes an attribute.
-function set(node, attributes) {
-  const known = (node.known ??= {});
-  for (const [name, value] of Object.entries(attributes)) {
-    if (known[name] === value) continue;
-    known[name] = value;
-    if (name === "text") node.textContent = value;
-    else if (value === false) node.removeAttribute(name);
-    else node.setAttribute(name, value);
-  }
-}
-
-// Keeps one child per item, reusing children by key so that focus survives a redraw.
-function join(parent, items, key, create, update) {
-  const old = parent.byKey ?? new Map();
-  parent.byKey = new Map(
-    items.map((item, i) => [key(item, i), old.get(key(item, i)) ?? create(item)]),
-  );
-  for (const [name, child] of old) if (!parent.byKey.has(name)) child.remove();
-  let place = parent.firstChild;
-  items.forEach((item, i) => {
-    const child = parent.byKey.get(key(item, i));
-    if (child === place) place = place.nextSibling;
-    else parent.insertBefore(child, place);
-    update(child, item, i);
-  });
-}
-
-const byPlace = (item, i) => i;
-const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
-const uniqueName = () => "cv" + Math.random().toString(36).slice(2);
-
-// Similar names tend to differ at the end, so the middle goes.
-function shorten(text, most) {
-  const letters = [...text];
-  if (letters.length <= most) return text;
-  return `${letters.slice(0, Math.floor(0.4 * most)).join("")}…${letters.slice(1 - Math.ceil(0.6 * most)).join("")}`;
-}
-
-function button(text, title, action) {
-  const node = html("button", { type: "button", title }, text);
-  node.addEventListener("click", action);
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag @param {Attributes} attributes @param {(Node | string)[]} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  set(node, attributes);
+  node.append(...children);
   return node;
 }
 
-function download(name, data) {
+/** @param {string} name @param {(Node | string)[]} children */
+export const div = (name, ...children) => html("div", { class: name }, ...children);
+
+/**
+ * Touches only what has changed, which keeps a drag step cheap. `false` removes an attribute.
+ * @param {Element} node @param {Attributes} attributes
+ */
+export function set(node, attributes) {
+  const old = known.get(node) ?? {};
+  known.set(node, old);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (old[name] === value) continue;
+    old[name] = value;
+    if (name === "text") node.textContent = `${value}`;
+    else if (value === false || value === undefined) node.removeAttribute(name);
+    else node.setAttribute(name, `${value}`);
+  }
+}
+
+/** @param {Element} node */
+export const show = (node, isShown) => set(node, { hidden: !isShown });
+
+/**
+ * Keeps one child for each item, reusing children by key so that focus survives a redraw.
+ * @template Item
+ * @param {Element} parent
+ * @param {Item[]} items
+ * @param {(item: Item, i: number) => unknown} key
+ * @param {(item: Item) => Element} create
+ * @param {(node: Element, item: Item, i: number) => void} update
+ */
+export function join(parent, items, key, create, update) {
+  const old = keyed.get(parent) ?? new Map();
+  const now = new Map(items.map((x, i) => [key(x, i), old.get(key(x, i)) ?? create(x)]));
+  keyed.set(parent, now);
+  for (const [name, node] of old) if (!now.has(name)) node.remove();
+  let place = parent.firstChild;
+  items.forEach((item, i) => {
+    const node = now.get(key(item, i));
+    if (node === place) place = node.nextSibling;
+    else parent.insertBefore(node, place);
+    update(node, item, i);
+  });
+}
+
+/** @param {Element} parent @param {keyof SVGElementTagNameMap} tag @param {Attributes[]} shapes */
+export function drawShapes(parent, tag, shapes) {
+  const key = (shape, i) => `${shape.class} ${i}`;
+  join(parent, shapes, key, () => svg(tag), set);
+}
+
+/** The child that `join` made for this key. */
+export const child = (parent, key) => /** @type {HTMLElement=} */ (keyed.get(parent)?.get(key));
+
+export const byPlace = (_item, i) => i;
+
+/** Scrolls the list, and never the page, until the row is in view. */
+export function scrollWithin(list, row) {
+  const offset = row.getBoundingClientRect().top - list.getBoundingClientRect().top;
+  if (offset < 0 || offset > list.clientHeight - row.offsetHeight)
+    list.scrollTop += offset - list.clientHeight / 2;
+}
+
+export function download(name, data) {
   const href = URL.createObjectURL(new Blob([data]));
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10_000);

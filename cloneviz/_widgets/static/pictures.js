@@ -1,6 +1,11 @@
 // What lies under the points. Each picture is a list of the attributes of paths, in pixels.
 
-// A ball: a disc in the plane, a band on the line.
+/** @import { DrawnScene, Pane, Point, ScenePoint } from "./protocol" */
+/** @import { Attributes } from "./dom.js" */
+/** @import { View } from "./view.js" */
+import { distance, shorten } from "./basics.js";
+
+/** A disc in the plane, a band on the line. @param {View} view @param {ScenePoint} point */
 function ball(view, point, radius) {
   const [x, y] = view.toPixels(point.at);
   const r = radius * view.scale;
@@ -8,9 +13,10 @@ function ball(view, point, radius) {
   return `M${x - r},${y}a${r},${r} 0 1,0 ${2 * r},0a${r},${r} 0 1,0 ${-2 * r},0z`;
 }
 
-const distance = (a, b) => Math.hypot(...a.map((x, k) => x - (b[k] ?? 0)));
+/** @param {View} view @param {Point[]} corners */
 const outline = (view, corners) => `M${corners.map((corner) => view.toPixels(corner)).join("L")}z`;
 
+/** @type {Record<string, (view: View, scene: DrawnScene, pane: Pane) => Attributes[]>} */
 const PICTURES = {
   points: () => [],
 
@@ -28,11 +34,11 @@ const PICTURES = {
     ),
 
   regions: (view, scene, pane) =>
-    pane.regions.map((corners, i) => ({
-      d: outline(view, corners),
+    (pane.regions.length ? scene.points : []).map(({ colour, index }) => ({
+      d: outline(view, pane.regions[index]),
       class: "cv-region",
-      fill: scene.points[i].colour,
-      "fill-opacity": 0.22 + 0.1 * (i % 3), // Parts the regions of one family.
+      fill: colour,
+      "fill-opacity": 0.22 + 0.1 * (index % 3), // Parts the regions of one family.
     })),
 
   graph(view, scene) {
@@ -47,39 +53,71 @@ const PICTURES = {
   },
 };
 
-function picture(view, scene, pane) {
+/** @param {View} view @param {Point[]} box */
+export function boxOutline(view, [[left, bottom], [right, top]]) {
+  const band = 30 / view.scale;
+  const [low, high] = [bottom ?? -band, top ?? band];
+  return outline(view, [
+    [left, low],
+    [right, low],
+    [right, high],
+    [left, high],
+  ]);
+}
+
+/** @param {View} view @param {DrawnScene} scene @param {Pane} pane @param {boolean} hasRing */
+export function picture(view, scene, pane, hasRing) {
   const shapes = PICTURES[pane.picture](view, scene, pane);
-  if (scene.box) {
-    const [[left, bottom = 0], [right, top = 0]] = scene.box;
-    const corners = [
-      [left, bottom],
-      [right, bottom],
-      [right, top],
-      [left, top],
-    ];
-    shapes.push({ d: outline(view, corners), class: "cv-box" });
-  }
-  if (scene.axioms) {
-    const selected = scene.points.find((p) => p.id === scene.selected);
+  if (scene.box) shapes.push({ d: boxOutline(view, scene.box), class: "cv-box" });
+  const selected = scene.points.find((p) => p.id === scene.selected);
+  if (hasRing && selected) {
     shapes.push({ d: ball(view, selected, pane.locality), class: "cv-locality" });
   }
-  pane.darts?.forEach((offsets, i) => {
-    const [x, y = 0] = scene.points[i].at;
+  for (const { at, colour, index } of pane.darts ? scene.points : []) {
+    const [[x, y = 0], offsets] = [at, pane.darts?.[index] ?? []];
     const dots = offsets.map(([u, v]) => `M${view.toPixels([x + scene.r * u, y + scene.r * v])}h0`);
     const size = offsets.length > 100 ? 2 : 5;
-    shapes.push({
-      d: dots.join(""),
-      class: "cv-darts",
-      stroke: scene.points[i].colour,
-      "stroke-width": size,
-    });
-  });
+    shapes.push({ d: dots.join(""), class: "cv-darts", stroke: colour, "stroke-width": size });
+  }
   return shapes;
 }
 
-// The numbers under a scene on the line.
-function rulerTags(view, { points, view: [[left], [right]] }) {
+/**
+ * Points too close for a label each share one. `offences` has the axioms that each point breaks.
+ * @param {View} view @param {DrawnScene} scene @param {Map<number, number[]>} offences
+ */
+export function nameTags(view, scene, offences) {
+  /** @type {{at: number[], members: ScenePoint[]}[]} */
+  const heaps = [];
+  for (const p of scene.points) {
+    const at = view.toPixels(p.at);
+    const reach = (heap) =>
+      heap.members[0].family === p.family ? Math.max(24, 0.6 * scene.r * view.scale) : 18;
+    const heap = heaps.find((other) => distance(other.at, at) < reach(other));
+    if (heap) heap.members.push(p);
+    else heaps.push({ at, members: [p] });
+  }
+  return heaps.map(({ at: [x, y], members }) => {
+    const names = members.slice(0, members.length === 2 ? 2 : 1).map((p) => shorten(p.label, 18));
+    const broken = [...new Set(members.flatMap((p) => offences.get(p.id) ?? []))].sort();
+    const more = members.length > 2 ? ` +${members.length - 1}` : "";
+    const text = names.join(", ") + more + (broken.length ? ` ✗ ${broken.join(", ")}` : "");
+    const top = Math.min(...members.map((p) => view.toPixels(p.at)[1]));
+    const half = 5 * text.length;
+    return {
+      class: "cv-name-tag",
+      x,
+      y: top > 34 ? top - (broken.length ? 21 : 16) : y + 30,
+      "text-anchor": x < half ? "start" : x > view.width - half ? "end" : "middle",
+      text,
+    };
+  });
+}
+
+/** The numbers under a scene on the line. @param {View} view @param {DrawnScene} scene */
+export function rulerTags(view, { points }) {
   if (points[0].at.length > 1) return [];
+  const [left, right] = [12, view.width - 12].map((px) => view.fromPixels([px, 0])[0]);
   const step = 10 ** Math.round(Math.log10((right - left) / 6));
   const first = Math.ceil(left / step);
   return Array.from({ length: Math.floor(right / step) - first + 1 }, (_, k) => {
@@ -89,15 +127,19 @@ function rulerTags(view, { points, view: [[left], [right]] }) {
   });
 }
 
-// Who gets the vote of the voter at `at`, and the black shapes that mask all but its cell.
-function cellAt(view, scene, at) {
+/**
+ * Who gets the vote of the voter at `at`, and the black shapes that mask all but its cell.
+ * @param {View} view @param {DrawnScene} scene @param {Point} at
+ */
+export function cellAt(view, scene, at) {
   const reaches = (p) => distance(p.at.slice(0, 2), at) <= scene.r;
   const everything = `M0,0H${view.width}V${view.height}H0z`;
   const mask = scene.points.map((p) => (reaches(p) ? everything : "") + ball(view, p, scene.r));
   return { members: scene.points.filter(reaches), mask };
 }
 
-function describeCell(members) {
+/** @param {ScenePoint[]} members */
+export function describeCell(members) {
   const names = members.slice(0, 6).map((p) => shorten(p.label, 16));
   const more = members.length > 6 ? ` and ${members.length - 6} more` : "";
   if (members.length === 1) return `Depth 1: the whole vote goes to ${names[0]}`;

@@ -1,61 +1,60 @@
-// The picture that points are dragged in. It reports gestures to `actions` and keeps no scene.
+// The picture in which points and the box are dragged. It keeps no scene of its own.
+
+/** @import { Command, DrawnScene, Pane } from "./protocol" */
+/** @import { Grip } from "./grips.js" */
+import { distance, uniqueName } from "./basics.js";
+import { byPlace, child, div, drawShapes, join, set, svg } from "./dom.js";
+import { boxGrip, pointGrip, tidy } from "./grips.js";
+import { boxOutline, cellAt, describeCell, nameTags, picture, rulerTags } from "./pictures.js";
+import { View } from "./view.js";
 
 const GRAB_PIXELS = { mouse: 16, pen: 16, touch: 28 };
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const CORNERS = {
+  "lower left": [0, 0],
+  "lower right": [1, 0],
+  "upper left": [0, 1],
+  "upper right": [1, 1],
+};
 
-class View {
-  constructor([[left, bottom], [right, top]], width, height) {
-    Object.assign(this, { width, height, centre: [(left + right) / 2, (bottom + top) / 2] });
-    this.scale = Math.min(width / (right - left), height / (top - bottom));
-  }
+/**
+ * @typedef {{scene: DrawnScene, pane: Pane, offences: Map<number, number[]>, hasRing: boolean,
+ *   isFirst: boolean}} Content
+ * @typedef {{grip: Grip, pointer: number, start: number[], gesture: string, isPoint: boolean,
+ *   next?: number, hasMoved?: boolean}} Drag
+ */
 
-  toPixels([x, y = 0]) {
-    const px = this.width / 2 + (x - this.centre[0]) * this.scale;
-    const py = this.height / 2 - (y - this.centre[1]) * this.scale;
-    return [Math.round(10 * px) / 10, Math.round(10 * py) / 10];
-  }
+export class Stage {
+  size = [600, 400];
+  /** @type {Drag | null} */
+  drag = null;
 
-  fromPixels([px, py]) {
-    const [x, y] = this.centre;
-    return [x + (px - this.width / 2) / this.scale, y - (py - this.height / 2) / this.scale];
-  }
-}
-
-class Stage {
-  constructor(actions) {
-    this.actions = actions;
-    const maskName = uniqueName();
+  /** @param {Content} content @param {(command: Command) => void} act @param {() => void} onDrop */
+  constructor(content, act, onDrop) {
+    this.content = content;
+    this.view = new View(content.scene, this.size);
+    this.act = act;
+    this.onDrop = onDrop;
+    const [maskName, all] = [uniqueName(), { width: "100%", height: "100%" }];
     this.maskShapes = svg("g", { fill: "black", "fill-rule": "evenodd" });
-    const all = { width: "100%", height: "100%" };
     const mask = svg(
       "mask",
       { id: maskName },
       svg("rect", { ...all, fill: "white" }),
       this.maskShapes,
     );
-    this.cell = svg("rect", {
-      ...all,
-      class: "cv-cell",
-      mask: `url(#${maskName})`,
-      display: "none",
-    });
-    [this.shapes, this.handles, this.labels] = [svg("g"), svg("g"), svg("g")];
-    this.svg = svg(
-      "svg",
-      { role: "group", "aria-label": "Points" },
-      mask,
-      this.shapes,
-      this.cell,
-      this.handles,
-      this.labels,
-    );
-    this.tip = html("div", { class: "cv-tip" });
-    this.node = html("div", { class: "cv-stage" }, this.svg, this.tip);
+    this.cell = svg("rect", { ...all, class: "cv-cell", mask: `url(#${maskName})`, hidden: true });
+    this.shapes = svg("g");
+    this.boxGrips = svg("g");
+    this.handles = svg("g");
+    this.labels = svg("g");
+    this.svg = svg("svg", { role: "group", "aria-label": "Points" });
+    this.svg.append(mask, this.shapes, this.cell, this.boxGrips, this.handles, this.labels);
+    this.tip = div("cv-tip");
+    this.node = div("cv-stage", this.svg, this.tip);
 
-    this.size = [600, 400];
     this.resizing = new ResizeObserver(([{ contentRect }]) => {
       if (contentRect.width) this.size = [contentRect.width, contentRect.height];
-      if (this.scene) this.draw(this.scene, this.pane, this.offences);
+      this.draw(this.content);
     });
     this.resizing.observe(this.node);
     const on = (name, listener, options) => this.svg.addEventListener(name, listener, options);
@@ -67,103 +66,57 @@ class Stage {
     on("mousedown", (event) => this.drag && event.stopPropagation());
     // A finger on a point drags it; a finger anywhere else still scrolls the page.
     on("touchstart", (event) => this.drag && event.preventDefault(), { passive: false });
-    on("dblclick", (event) => {
-      if (!this.under(event).length) actions.add(this.view.fromPixels(this.pixels(event)));
-    });
+    on("dblclick", (event) => this.under(event).length || this.add(this.pixels(event)));
   }
 
-  draw(scene, pane, offences) {
-    Object.assign(this, { scene, pane, offences, view: new View(scene.view, ...this.size) });
-    const shapes = picture(this.view, scene, pane);
-    join(
-      this.shapes,
-      shapes,
-      (shape, i) => shape.class + i,
-      () => svg("path"),
-      set,
-    );
+  /** @param {Content} content */
+  draw(content) {
+    const { scene, pane, offences, hasRing } = content;
+    this.content = content;
+    if (!this.drag) this.view = new View(scene, this.size); // It never moves under the pointer.
+    const { view } = this;
+    drawShapes(this.shapes, "path", picture(view, scene, pane, hasRing));
+    drawShapes(this.labels, "text", [
+      ...nameTags(view, scene, offences),
+      ...rulerTags(view, scene),
+    ]);
+    this.drawBoxGrips();
     join(
       this.handles,
       scene.points,
       (p) => p.id,
-      (p) => this.createHandle(p.id),
+      createHandle,
       (node, p) => {
-        const isOptional = offences.get(p.id)?.every((number) => NOT_PROMISED.has(number));
-        const offence = offences.has(p.id)
-          ? ` cv-offending${isOptional ? " cv-optional" : ""}`
-          : "";
-        const marks = (p.id === scene.selected ? " cv-selected" : "") + offence;
+        const isSelected = p.id === scene.selected;
         set(node, {
-          class: `cv-handle${marks}`,
-          transform: `translate(${this.view.toPixels(p.at)})`,
+          class: `cv-handle${isSelected ? " cv-selected" : ""}${offences.has(p.id) ? " cv-offending" : ""}`,
+          transform: `translate(${view.toPixels(p.at)})`,
           fill: p.colour,
-        });
-        set(node, {
+          // One stop for all the points, so that passing through selects nothing.
+          tabindex: isSelected && content.isFirst ? 0 : -1,
           "data-label": p.label,
           "aria-label": `${p.label} at ${p.at.slice(0, 2).join(", ")}`,
         });
       },
     );
-    join(
-      this.labels,
-      [...this.nameTags(), ...rulerTags(this.view, scene)],
-      byPlace,
-      () => svg("text"),
-      set,
-    );
   }
 
-  // Points too close for a label each share one.
-  nameTags() {
-    const { scene, view, offences } = this;
-    const heaps = [];
-    for (const p of scene.points) {
-      const at = view.toPixels(p.at);
-      const reach = (heap) =>
-        heap.members[0].family === p.family ? Math.max(24, 0.6 * scene.r * view.scale) : 16;
-      const heap = heaps.find((other) => distance(other.at, at) < reach(other));
-      if (heap) heap.members.push(p);
-      else heaps.push({ at, members: [p] });
-    }
-    return heaps.map(({ at, members }) => {
-      const names = members.slice(0, members.length === 2 ? 2 : 1).map((p) => p.label);
-      const broken = [...new Set(members.flatMap((p) => offences.get(p.id) ?? []))]
-        .filter((n) => !NOT_PROMISED.has(n))
-        .sort();
-      const text =
-        names.map((name) => shorten(name, 18)).join(", ") +
-        (members.length > 2 ? ` +${members.length - 1}` : "");
-      const top = Math.min(...members.map((p) => view.toPixels(p.at)[1]));
-      const anchor = at[0] < 90 ? "start" : at[0] > view.width - 90 ? "end" : "middle";
-      const y = top > 34 ? top - (broken.length ? 21 : 16) : at[1] + 30;
-      return {
-        class: "cv-name-tag",
-        x: at[0],
-        y,
-        "text-anchor": anchor,
-        text: text + (broken.length ? ` · ✗ axiom ${broken.join(", ")}` : ""),
-      };
+  drawBoxGrips() {
+    const { scene, pane } = this.content;
+    const box = pane.picture === "regions" && scene.box;
+    const corners = Object.entries(CORNERS).filter(([, [, up]]) => box && up < box[0].length);
+    const grips = corners.map(([name, sides]) => {
+      const [x, y] = this.view.toPixels(boxGrip(scene, sides).at);
+      const d = `M${x - 5},${y - 5}h10v10h-10z`;
+      return { d, class: "cv-corner", "data-grip": name, "aria-label": `The box's ${name} corner` };
     });
-  }
-
-  createHandle(id) {
-    const rings = [
-      ["cv-alarm", 16],
-      ["cv-halo", 11.5],
-      ["cv-core", 7.5],
-    ];
-    const node = svg(
-      "g",
-      { tabindex: 0, role: "button" },
-      ...rings.map(([name, r]) => svg("circle", { class: name, r })),
-    );
-    node.addEventListener("focus", () => this.drag || this.actions.select(id));
-    node.addEventListener("keydown", (event) => this.key(event, id));
-    return node;
+    const walls = { class: "cv-walls", "data-grip": "box", "aria-label": "The box" };
+    const all = box ? [{ ...walls, d: boxOutline(this.view, box) }, ...grips] : [];
+    join(this.boxGrips, all, byPlace, () => svg("path", { tabindex: 0, role: "button" }), set);
   }
 
   focus(id) {
-    this.handles.byKey.get(id)?.focus({ preventScroll: true });
+    child(this.handles, id)?.focus({ preventScroll: true });
   }
 
   pixels(event) {
@@ -171,99 +124,101 @@ class Stage {
     return [event.clientX - left, event.clientY - top];
   }
 
-  // The points within reach of the pointer, nearest first.
+  /** The points within reach of the pointer, nearest first. */
   under(event) {
-    const pointer = this.pixels(event);
+    const [pointer, reach] = [this.pixels(event), GRAB_PIXELS[event.pointerType] ?? 16];
     const away = (p) => distance(this.view.toPixels(p.at), pointer);
-    const near = this.scene.points.filter((p) => away(p) <= (GRAB_PIXELS[event.pointerType] ?? 16));
+    const near = this.content.scene.points.filter((p) => away(p) <= reach);
     near.sort((p, q) => away(p) - away(q));
     return near.filter((p) => away(p) <= away(near[0]) + 4);
   }
 
+  add(pixels) {
+    const { scene } = this.content;
+    const place = pointGrip(scene, scene.selected).to(this.rounded(pixels, this.view.grain));
+    if (place.do === "move") this.act({ do: "add", at: place.to });
+  }
+
+  rounded(pixels, step) {
+    return this.view.fromPixels(pixels).map((x) => tidy(Math.round(x / step) * step));
+  }
+
   press(event) {
     if (event.button !== 0 || this.drag) return;
-    const heap = this.under(event);
-    if (!heap.length) return this.hover(this.pixels(event));
-    const held = heap.find((p) => p.id === this.scene.selected);
-    const point = held ?? heap[0];
-    const [start, centre] = [this.pixels(event), this.view.toPixels(point.at)];
-    const ids = heap.map((p) => p.id).sort((a, b) => a - b);
-    this.drag = {
-      id: point.id,
-      pointer: event.pointerId,
-      gesture: uniqueName(),
-      from: point.at,
-      start,
-      grab: [centre[0] - start[0], centre[1] - start[1]],
-      next: held ? ids[(ids.indexOf(point.id) + 1) % ids.length] : point.id,
-    };
+    const [{ scene }, heap] = [this.content, this.under(event)];
+    const held = { pointer: event.pointerId, start: this.pixels(event), gesture: uniqueName() };
+    const ofBox = gripOfBox(scene, event.target);
+    if (heap.length) {
+      const ids = heap.map((p) => p.id).sort((a, b) => a - b);
+      const wasSelected = ids.includes(scene.selected);
+      const id = wasSelected ? scene.selected : heap[0].id;
+      // A click on a heap of clones selects the next one, so that each stays within reach.
+      const next = wasSelected ? ids[(ids.indexOf(id) + 1) % ids.length] : id;
+      this.drag = { ...held, grip: pointGrip(scene, id), isPoint: true, next };
+      this.select(id);
+    } else if (ofBox) {
+      this.drag = { ...held, grip: ofBox, isPoint: false };
+      event.target.focus({ preventScroll: true });
+    } else return this.hover(held.start);
     event.preventDefault();
     this.svg.setPointerCapture(event.pointerId);
     this.hover(null);
-    this.focus(point.id);
-    this.actions.select(point.id);
+  }
+
+  select(id) {
+    this.focus(id);
+    if (id !== this.content.scene.selected) this.act({ do: "select", id });
   }
 
   pull(event) {
-    const { drag } = this;
-    if (event.pointerId !== drag.pointer) return;
-    const [x, y] = this.pixels(event);
-    drag.hasMoved ||= distance([x, y], drag.start) > 2;
+    const { drag, view } = this;
+    if (!drag || event.pointerId !== drag.pointer) return;
+    const pointer = this.pixels(event);
+    drag.hasMoved ||= distance(pointer, drag.start) > 2;
     if (!drag.hasMoved) return;
-    const to = this.view.fromPixels([x + drag.grab[0], y + drag.grab[1]]);
-    // Round to under a pixel, for readable coordinates; with Shift, to a coarse grid.
-    const step = event.shiftKey
-      ? this.scene.r / 4
-      : 10 ** Math.floor(Math.log10(1.5 / this.view.scale));
-    this.actions.move(
-      drag.id,
-      to.map((x) => +(Math.round(x / step) * step).toPrecision(15)),
-      drag.gesture,
-    );
+    const pixels = view.toPixels(drag.grip.at).map((x, k) => x + pointer[k] - drag.start[k]);
+    const step = event.shiftKey ? this.content.scene.r / 4 : view.grain;
+    const to = this.rounded(drag.isPoint ? view.inSight(pixels) : pixels, step);
+    this.act({ ...drag.grip.to(to), gesture: drag.gesture });
   }
 
   release(event) {
     const { drag } = this;
-    if (event.pointerId !== drag?.pointer) return;
+    if (!drag || event.pointerId !== drag.pointer) return;
     this.drag = null;
-    if (event.type === "pointercancel") this.actions.move(drag.id, drag.from, drag.gesture);
-    // A click on a heap of clones selects the next one, so that each stays within reach.
-    else if (!drag.hasMoved) this.focus(drag.next);
-    this.actions.rest();
+    const { grip, gesture, hasMoved, next } = drag;
+    if (event.type === "pointercancel") this.act({ ...grip.to(grip.at), gesture });
+    else if (!hasMoved && next !== undefined) this.select(next);
+    this.onDrop();
   }
 
   hover(pixels) {
-    const { scene, view } = this;
+    const { scene, pane } = this.content;
     const cell =
-      pixels && this.pane.picture === "discs" && cellAt(view, scene, view.fromPixels(pixels));
-    const isShown = Boolean(cell?.members?.length);
-    set(this.cell, { display: isShown ? "inline" : "none" });
+      pixels && pane.picture === "discs" && cellAt(this.view, scene, this.view.fromPixels(pixels));
+    const isShown = cell && cell.members.length > 0;
+    set(this.cell, { hidden: !isShown });
     set(this.tip, { text: isShown ? describeCell(cell.members) : "" });
     if (isShown)
-      join(
+      drawShapes(
         this.maskShapes,
-        cell.mask,
-        byPlace,
-        () => svg("path"),
-        (node, d) => set(node, { d }),
+        "path",
+        cell.mask.map((d) => ({ d })),
       );
   }
+}
 
-  key(event, id) {
-    const { actions, scene } = this;
-    const isCommand = event.ctrlKey || event.metaKey;
-    if (event.key in ARROWS) {
-      const step = scene.r * (event.shiftKey ? 0.25 : 0.05);
-      const [x, y = 0] = scene.points.find((p) => p.id === id).at;
-      const to = [x, y].map((value, k) => +(value + step * ARROWS[event.key][k]).toPrecision(14));
-      actions.move(id, to, `keys ${id}`);
-    } else if (event.key === "Delete" || event.key === "Backspace")
-      actions.edit({ do: "delete" }, this);
-    else if (event.key.toLowerCase() === "c" && !isCommand)
-      actions.edit({ do: "clone", near: +event.shiftKey }, this);
-    else if (event.key === "z" && isCommand) actions.edit({ do: "undo" }, this);
-    else return;
-    event.preventDefault();
-    event.stopPropagation();
-  }
+/** The grip that this element stands for, if it is a part of the box. @param {DrawnScene} scene */
+export function gripOfBox(scene, element) {
+  const name = element.dataset?.grip;
+  return name && boxGrip(scene, CORNERS[name]);
+}
+
+function createHandle() {
+  const rings = Object.entries({ "cv-alarm": 16, "cv-halo": 11.5, "cv-core": 7.5 });
+  return svg(
+    "g",
+    { role: "button" },
+    ...rings.map(([name, r]) => svg("circle", { class: name, r })),
+  );
 }

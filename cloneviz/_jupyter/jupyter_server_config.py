@@ -1,0 +1,21 @@
+"""Settings for the server that shows the lessons, found through JUPYTER_CONFIG_PATH.
+
+This does not import cloneviz, which would cost the server as much memory as a kernel.
+"""
+
+from typing import Any
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def keep_the_pictures(model: dict[str, Any], **context: Any) -> None:
+    """Save a widget as its picture. Its view would hide that behind "model not found"."""
+    notebook = model.get("content") if model.get("type") == "notebook" else None
+    for cell in (notebook or {}).get("cells", ()):
+        for output in cell.get("outputs", ()):
+            if "cloneviz" in output.get("metadata", ()):
+                output["data"].pop(WIDGET_VIEW, None)
+
+
+c = get_config()  # type: ignore[name-defined]  # noqa: F821
+c.ContentsManager.pre_save_hook = keep_the_pictures

@@ -1,0 +1,100 @@
+// A part of the page as an SVG or a PNG. It is traced from the page itself, so it matches the
+// screen, uses the browser's fonts, and needs no kernel.
+
+import { html, svg } from "./dom.js";
+
+const PAINTS = ["fill", "stroke"];
+const STYLES = `fill-opacity stroke-opacity stroke-width stroke-dasharray stroke-linecap
+  stroke-linejoin paint-order`.split(/\s+/);
+const FONT = ["font-family", "font-size", "font-weight", "font-style"];
+const PADDING = 12;
+
+/** @param {HTMLElement} node @returns {SVGSVGElement} */
+export function trace(node) {
+  const lists = [...node.querySelectorAll(".cv-bars")];
+  const scrolled = lists.map((list) => list.scrollTop);
+  for (const list of lists) list.scrollTop = 0;
+  node.classList.add("cv-tracing");
+  const boxes = [...node.querySelectorAll(".cv-pane, .cv-key")].map((x) =>
+    x.getBoundingClientRect(),
+  );
+  const { left, top, width } = node.getBoundingClientRect();
+  const height = Math.max(...boxes.map((box) => box.bottom)) - top;
+  const [x, y] = [left - PADDING, top - PADDING];
+  const size = { width: Math.ceil(width) + 2 * PADDING, height: Math.ceil(height) + 2 * PADDING };
+  const paper = colour(getComputedStyle(node.closest(".cv-root") ?? node).backgroundColor);
+  const picture = svg("svg", { ...size, viewBox: `${x} ${y} ${size.width} ${size.height}` });
+  picture.append(svg("rect", { x, y, ...size, fill: paper }), ...shapesOf(node));
+  node.classList.remove("cv-tracing");
+  lists.forEach((list, k) => {
+    list.scrollTop = scrolled[k];
+  });
+  return picture;
+}
+
+/** @param {SVGSVGElement} picture */
+export const asText = (picture) => new XMLSerializer().serializeToString(picture);
+
+/** @param {SVGSVGElement} picture @returns {Promise<Blob | null>} */
+export async function asPng(picture, zoom = 2) {
+  const image = html("img", { src: `data:image/svg+xml,${encodeURIComponent(asText(picture))}` });
+  await image.decode();
+  const canvas = html("canvas", { width: zoom * image.width, height: zoom * image.height });
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return new Promise((done) => canvas.toBlob(done));
+}
+
+/** @param {Element} node @returns {SVGElement[]} */
+function shapesOf(node) {
+  const [style, box] = [getComputedStyle(node), node.getBoundingClientRect()];
+  if (style.display === "none") return [];
+  const place = { x: box.x, y: box.y, width: box.width, height: box.height };
+  if (node instanceof SVGSVGElement) return [svg("svg", place, ...copies(node))];
+  const fill = colour(style.backgroundColor);
+  const rx = Number.parseFloat(style.borderTopRightRadius);
+  const shapes = fill === "none" ? [] : [svg("rect", { ...place, rx, fill })];
+  const inside = [...node.childNodes].flatMap((part) =>
+    part instanceof Element ? shapesOf(part) : [textOf(part, style)],
+  );
+  return [...shapes, ...inside];
+}
+
+/** @param {Node} text @param {CSSStyleDeclaration} style */
+function textOf(text, style) {
+  const range = document.createRange();
+  range.selectNode(text);
+  const { x, y, height } = range.getBoundingClientRect();
+  const font = Object.fromEntries(FONT.map((name) => [name, style.getPropertyValue(name)]));
+  const place = { x, y: y + 0.79 * height, fill: colour(style.color) };
+  return svg("text", { ...place, ...font }, printable(text.textContent));
+}
+
+/** The children of an SVG element, each carrying its own style. @returns {Element[]} */
+function copies(parent) {
+  const isDrawn = (node) => node.tagName !== "mask" && getComputedStyle(node).display !== "none";
+  return [...parent.children].filter(isDrawn).map((node) => {
+    const [copy, style] = [node.cloneNode(), getComputedStyle(node)];
+    for (const name of copy.getAttributeNames()) {
+      if (/^(data-|aria-|class|role|tabindex)/.test(name)) copy.removeAttribute(name);
+    }
+    for (const name of PAINTS) copy.setAttribute(name, colour(style.getPropertyValue(name)));
+    for (const name of node.tagName === "text" ? [...STYLES, ...FONT] : STYLES) {
+      copy.setAttribute(name, style.getPropertyValue(name));
+    }
+    copy.append(...(node.tagName === "text" ? [printable(node.textContent)] : copies(node)));
+    return copy;
+  });
+}
+
+/** XML cannot hold control characters. */
+const printable = (text) => text.replace(/\p{Cc}|\p{Cs}/gu, " ");
+
+/** Any CSS colour as rgb(), which is all that slide programs read. */
+function colour(css) {
+  const pen = html("canvas", { width: 1, height: 1 }).getContext("2d");
+  if (!pen || css === "none") return "none";
+  pen.fillStyle = css;
+  pen.fillRect(0, 0, 1, 1);
+  const [red, green, blue, alpha] = pen.getImageData(0, 0, 1, 1).data;
+  return alpha ? `rgb(${red},${green},${blue})` : "none";
+}

@@ -1,0 +1,105 @@
+"""All that the leaderboard widget shows, as one frozen value, and the commands that change it."""
+
+from __future__ import annotations
+
+import dataclasses
+import io
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, Self
+
+from .._core import limits
+from .._core.arguments import at_most, brief, number, one_of, positive, whole
+from .._leaderboards.aggregates import AGGREGATES
+from .._leaderboards.comparison import Comparison
+from .._leaderboards.datasets import load_example
+from .._leaderboards.reading.read import read_scores
+from .._leaderboards.scores import Scores, as_scores
+from .._leaderboards.tasks import default_radius
+
+TABS = ("ranking", "tasks", "table")
+OWN = ""  # Among the examples' names, the reader's own table.
+MOST_COPIES = 40
+
+
+@dataclass(frozen=True, eq=False)
+class TableState:
+    example: str
+    scores: Scores
+    honest: Comparison  # The table as it is.
+    attacked: Comparison  # With the copies, if there are any.
+    model: Hashable  # The one that the copies boost.
+    task: Hashable  # The one whose sharing is shown.
+    copies: int = 0
+    noise: float = 0.1
+    tab: str = TABS[0]
+    own: tuple[str, Scores] | None = None  # Its name and content, kept while examples are shown.
+
+    @classmethod
+    def of(cls, example: str, scores: Any, r: float | None, by: str, **kept: Any) -> Self:
+        scores = as_scores(scores)
+        table = scores.table
+        remedy = "task_weights takes more."
+        at_most(table.shape[1], limits.MAX_WIDGET_TASKS, "tasks for the widget", remedy)
+        gaps = "unranked" if table.notna().all(axis=1).any() else "available"
+        r = default_radius(len(table)) if r is None else positive(r, "r")
+        honest = Comparison(table, r, one_of(by, "by", AGGREGATES), gaps)
+        lightest = honest.weights.labels[honest.weights.values.argmin()]
+        return cls(example, scores, honest, honest, _underdog(honest), lightest, **kept)
+
+    def but(self, **changes: Any) -> Self:
+        return dataclasses.replace(self, **changes)
+
+    def open_example(self, name: str) -> Self:
+        scores = self.own[1] if name == OWN and self.own else load_example(name)
+        kept = {"noise": self.noise, "tab": self.tab, "own": self.own}
+        return self.of(name, scores, None, self.honest.by, **kept)
+
+    def upload(self, name: str, data: bytes) -> Self:
+        try:
+            scores = read_scores(io.BytesIO(data))
+        except ValueError as error:
+            remedy = "Options go to cv.read_scores, whose result this widget also takes."
+            raise ValueError(f"{name}: {error} {remedy}") from None
+        return self.but(own=(name, scores)).open_example(OWN)
+
+    def rank(self, **changes: Any) -> Self:
+        old = self.honest
+        settings: dict[str, Any] = {"r": old.r, "by": old.by, "gaps": old.gaps}
+        honest = Comparison(old.table, **settings | changes)
+        is_ranked = self.model in honest.rankings.dropna().index
+        return self.but(
+            honest=honest, model=self.model if is_ranked else _underdog(honest)
+        ).attack()
+
+    def attack(self, model: str | None = None, copies: Any = None, noise: Any = None) -> Self:
+        boosted = self.model if model is None else _named(model, self.honest.table.index)
+        copies = self.copies if copies is None else whole(copies, "copies", least=0)
+        at_most(copies, MOST_COPIES, "copies")
+        noise = self.noise if noise is None else number(noise, "noise")
+        if noise < 0:
+            raise ValueError(f"noise must not be negative, but is {noise:g}.")
+        best = self.honest.best_task(boosted)
+        attacked = self.honest.attacked(best, copies, noise) if copies else self.honest
+        task = best if copies or self.task not in attacked.weights.labels else self.task
+        return self.but(attacked=attacked, model=boosted, task=task, copies=copies, noise=noise)
+
+    def select_task(self, task: str) -> Self:
+        return self.but(task=_named(task, self.attacked.weights.labels))
+
+    def open_tab(self, tab: str) -> Self:
+        return self.but(tab=one_of(tab, "tab", TABS))
+
+
+def _underdog(comparison: Comparison) -> Hashable:
+    """A model with some way to climb, yet in sight of the top."""
+    ranked = comparison.rankings.dropna().index
+    return ranked[min(11, len(ranked) // 2)]
+
+
+def _named(text: str, labels: Any) -> Hashable:
+    """The page knows a label only as text."""
+    for label in labels:
+        if str(label) == text:
+            return label
+    raise ValueError(f"{brief(text)} is no longer in the table.")

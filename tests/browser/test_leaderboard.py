@@ -1,0 +1,59 @@
+from lab import downloaded, is_in_sight, press, python, settle, type_into, widget
+from playwright.sync_api import expect
+
+import cloneviz as cv
+
+
+def test_every_control(notebook):
+    page = notebook("b = cv.LeaderboardExplorer('bbh'); b")
+    board = widget(page)
+    type_into(board, "Value of copies", "30")
+    climbs = board.locator(".cv-card").evaluate_all(
+        "cards => cards.map(card => card.dataset.before - card.dataset.after)"
+    )
+    assert climbs[0] > climbs[1]
+    assert all(is_in_sight(part) for part in board.locator(".cv-card, div.cv-chosen").all())
+    assert board.bounding_box()["height"] <= 536
+    board.get_by_label("noise", exact=True).press("ArrowRight")
+    expect(board.get_by_label("Value of noise")).to_have_value("0.15")
+    board.get_by_label("Model to boost").select_option("GPT-4")
+    expect(board.locator(".cv-card b").first).to_have_text("1 → 1")
+
+    board.get_by_label("Table", exact=True).select_option("helm-accuracy")
+    expect(board.locator(".cv-unlisted")).to_contain_text("38 of 67 have gaps")
+    board.get_by_label("Gaps").select_option("available")
+    board.get_by_label("Rank by").press("ArrowDown")
+    page.keyboard.press("x")
+    type_into(board, "Value of r", "1.234")
+    expect(board.locator(".cv-weighted > *")).to_have_count(67)
+    press(board, "Undo")
+    board.get_by_role("tab", name="Tasks").click()
+    board.locator(".cv-row").first.click()
+    settle(board)
+    heaviest = python(page, "b.weights.to_series().idxmax()")
+    expect(board.locator(".cv-tasks")).to_contain_text(f"Sharing: {heaviest}")
+    board.get_by_role("tab", name="Table").click()
+    expect(board.locator(".cv-notes")).to_contain_text("borda")
+
+
+def test_uploads_and_downloads(notebook, tmp_path):
+    board = widget(notebook("cv.LeaderboardExplorer('glue')"))
+    file, alert = tmp_path / "scores.csv", board.get_by_role("alert")
+
+    def upload(content):
+        file.write_text(content)
+        board.locator("input[type=file]").set_input_files(file)
+
+    upload("model,a,b\nx,1,2\ny,oops,3\nz,2,1\n")
+    expect(alert).to_contain_text("Line 3, column 'a'")
+    assert is_in_sight(alert)
+    upload("1," * 5_000_000)
+    expect(alert).to_contain_text("up to 8 MB")
+    upload("model;<b>a</b>;b\n=1+1;9,5;2\n<img src=x>;3;3\nz;2;1\n")
+    expect(board.locator(".cv-weighted span")).to_have_text(["=1+1", "<img src=x>", "z"])
+    assert board.locator("img").count() == 0
+    board.get_by_label("Table", exact=True).select_option("vtab")
+    expect(board.locator(".cv-weighted span")).to_have_count(16)
+    board.get_by_label("Table", exact=True).select_option(label="scores.csv")
+    assert "\n'=1+1," in downloaded(board, "Download ranking").read_text(encoding="utf-8")
+    assert cv.Weights.load(downloaded(board, "Download weights")).labels == ("<b>a</b>", "b")
