@@ -221,3 +221,12 @@ def test_the_leaderboard_widget_takes_any_shape(shape):
     board = cv.LeaderboardExplorer(pd.DataFrame(np.random.default_rng(0).random(shape)))
     assert (len(board.rankings), len(board.weights)) == shape
     assert "image/png" in board._repr_mimebundle_()[0]
+
+
+def test_long_names_leave_a_plotted_scene_its_size():
+    def width(name):
+        figure = cv.Scene({name: (0, 0), "B": (2, 1)}, rules=["g_r", "voronoi"]).plot()
+        figure.draw_without_rendering()
+        return figure.axes[0].get_window_extent().width
+
+    assert width("a very long name " * 12) > 0.95 * width("A")

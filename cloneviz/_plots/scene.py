@@ -31,8 +31,9 @@ def plot_scene(scene: Scene, managed: bool = True) -> Figure:
         axes = [figure.subplots(1, 2, width_ratios=[3, 2])]
     else:
         figure = new_figure(9, 3.4 + bars, managed)
-        grid = {"height_ratios": [3, bars - 0.4], "wspace": 0.08}
-        axes = list(figure.subplots(2, 2, gridspec_kw=grid).T)
+        # Each row is laid out by itself, or long names beside the bars would narrow the pictures.
+        rows: Any = figure.subfigures(2, 1, height_ratios=[3.2, bars + 0.2])
+        axes = list(zip(*(row.subplots(1, 2) for row in rows), strict=True))
     for shown, (stage, chart) in zip(panes, axes, strict=True):
         draw_stage(stage, scene, shown)
         _draw_bars(chart, scene, shown)

@@ -52,9 +52,9 @@ def tidy(ax: Axes) -> None:
 
 def with_fonts(figure: Drawn) -> Drawn:
     """Give text in a script that the default font lacks, such as Chinese, a font that has it."""
-    texts: list[Any] = figure.findobj(Text)
-    for text in texts:
-        fonts = sorted(filter(None, {_font_for(letter) for letter in text.get_text()}))
+    text: Any
+    for text in figure.findobj(Text):
+        fonts = sorted({font for letter in text.get_text() if (font := _font_for(letter))})
         text.set_fontfamily([*text.get_fontfamily(), *fonts])
     return figure
 

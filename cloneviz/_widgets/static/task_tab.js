@@ -78,9 +78,11 @@ function drawMap(node, state, pick) {
     dot.addEventListener("click", () => pick(i));
     return dot;
   });
-  const anchor = x < 110 ? "start" : x > width - 110 ? "end" : "middle";
-  const place = { x, y: Math.max(14, y - 14), "text-anchor": anchor };
-  const tag = svg("text", { ...place, class: "cv-name-tag" }, shorten(state.tasks[state.task], 26));
+  const name = shorten(state.tasks[state.task], 26);
+  const half = 4 * name.length;
+  const place = { x: clamp(x, half, width - half), y: Math.max(14, y - 14) };
+  const look = { class: "cv-name-tag", "text-anchor": "middle", style: "font-size:12px" };
+  const tag = svg("text", { ...place, ...look }, name);
   set(node, { viewBox: `0 0 ${width} ${height}` });
   node.replaceChildren(...lines, ...dots, tag);
 }
