@@ -1,4 +1,4 @@
-"""Exact weights by arcs: against shapely polygons, and from 10,000 to 100,000 points."""
+"""Exact weights: arcs against polygons, 10,000 against 100,000 points, spheres against sampling."""
 
 import resource
 
@@ -28,6 +28,14 @@ def against_polygons(n):
     }
 
 
+def in_space():
+    points = np.random.default_rng(0).uniform(0, 3, (100, 3))
+    calls = [{"method": "exact"}, {"method": "sobol", "samples": 65_536}]
+    turns = [[timed(cv.g_r, points, 1, **call)[1] for call in calls] for _ in range(9)]
+    exact, estimate = np.median(turns, axis=0)
+    return {"spheres ms": 1e3 * exact, "estimate ms": 1e3 * estimate, "ratio": estimate / exact}
+
+
 def scaling():
     rng = np.random.default_rng(0)
     scenes = [rng.uniform(0, (n * 4 * np.pi / 20) ** 0.5, (n, 2)) for n in (10_000, 100_000)]
@@ -39,4 +47,5 @@ def scaling():
 if __name__ == "__main__":
     with one_thread():
         show([scaling()])
+        show([in_space()])
         show([against_polygons(n) for n in (100, 300)])

@@ -26,6 +26,7 @@ from ._rules.simple import cluster_average, inverse_density, uniform
 from ._scene.model import Scene
 from ._voting.exact.cells import cells
 from ._voting.local_voting import f_nu, g_r, single_weight
+from ._voting.radius import radius_for
 from ._voting.sampling.bounds import sample_size
 from ._voting.sharing import sharing
 from ._voting.validation import validate
@@ -77,6 +78,7 @@ __all__ = [
     "inverse_density",
     "leaderboard",
     "load_example",
+    "radius_for",
     "read_scores",
     "sample_size",
     "sensitivity",

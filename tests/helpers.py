@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import shapely
 from hypothesis import strategies as st
+from numpy.testing import assert_allclose
 
 DATA = Path(__file__).parent / "data"
 REFERENCE = json.loads((DATA / "reference-weights.json").read_text())
@@ -18,6 +19,10 @@ coordinates = st.integers(-6, 6).map(lambda k: k / 2) | st.floats(-3, 3)
 plane_scenes = st.lists(st.tuples(coordinates, coordinates), min_size=1, max_size=9).map(np.array)
 line_scenes = st.lists(st.tuples(coordinates), min_size=1, max_size=9).map(np.array)
 radii = st.sampled_from([0.5, 1.0, 2.5]) | st.floats(0.1, 4)
+
+
+def close(actual, expected, tolerance=1e-12):
+    assert_allclose(np.asarray(actual), np.asarray(expected), rtol=0, atol=tolerance)
 
 
 def embedded(points, dimension, seed=0):

@@ -253,3 +253,20 @@ def test_the_live_panel_sees_a_jump_only_when_it_is_near():
     for x, is_near in ((1.05, True), (1.5, False)):
         scene = cv.Scene([(0, 0), (x, 0), (9, 9)], rules="cluster_average")
         assert (4 in live(scene)) == is_near
+
+
+@pytest.mark.parametrize("norm", [1, np.inf])
+def test_in_other_norms_symmetry_alone_breaks(norm):
+    report = cv.check_axioms(
+        lambda points: cv.g_r(points, 1, norm=norm, seed=0),
+        locality=2,
+        box=[(0, 0), (8, 8)],
+        norm=norm,
+    )
+    promised = ["positivity", "symmetry", "clone_fairness", "continuity", "locality"]
+    assert [report[key].violated for key in promised] == [False, True, False, False, False]
+    for scene in (report["symmetry"].witness.scene, cv.Explorer.ready("squares").scene):
+        shown = OnScreen(scene, scene.rules[0])
+        assert [key for key in promised if AXIOMS[key].read(shown).status == "broken"] == [
+            "symmetry"
+        ]

@@ -38,11 +38,11 @@ def test_the_fast_estimators_membership_test():
     rng = np.random.default_rng(0)
     points, counts = rng.normal(size=(6, 3)), np.ones(6, int)
     distances = np.linalg.norm(points[:, None] - points, axis=2)
-    (component,), _ = find_components(points, counts, 2, distances, np.ones((6, 6)))
+    (component,), _ = find_components(points, counts, distances, r=2, norm=2)
     offsets = definition.uniform_in_ball(300, 3, rng)
     slack = 1 - np.vecdot(offsets, offsets)
     turned = component.doubled.astype(float)  # The points along their axes, in units of r/2.
-    for i, _, inside in component.memberships(offsets.T, slack):
+    for i, _, inside in component.memberships(offsets.T, slack, tile=6):
         assert (inside.sum(axis=0) == definition.depth(turned, turned[i] + 2 * offsets, 2)).all()
 
 

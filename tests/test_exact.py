@@ -4,6 +4,7 @@ import shapely
 from helpers import (
     REFERENCE,
     TWO_CLUSTERS,
+    close,
     embedded,
     line_scenes,
     plane_scenes,
@@ -12,14 +13,9 @@ from helpers import (
 )
 from hypothesis import given
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose
 from scipy import integrate, stats
 
 import cloneviz as cv
-
-
-def close(actual, expected, tolerance=1e-12):
-    assert_allclose(np.asarray(actual), np.asarray(expected), rtol=0, atol=tolerance)
 
 
 @pytest.mark.parametrize("case", REFERENCE, ids=lambda case: case["name"])
@@ -124,7 +120,7 @@ def test_a_star_has_a_closed_form(d):
 
 
 def test_the_closed_form_holds_just_until_three_balls_meet():
-    simplex = np.vstack([np.eye(4), np.full(4, 9)])  # Each face has circumradius √(2/3) ≈ 0.8165.
+    simplex = np.vstack([np.eye(5), np.full(5, 9)])  # Each face has circumradius √(2/3) ≈ 0.8165.
     assert cv.g_r(simplex, 0.816).method == "exact"
     assert cv.g_r(simplex, 0.817, seed=0).method == "sobol"
     with pytest.raises(ValueError, match="No exact method"):

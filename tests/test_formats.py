@@ -8,7 +8,11 @@ from hypothesis import strategies as st
 import cloneviz as cv
 from cloneviz._scene.file import from_text
 
-SAMPLES = [(cv.Scene, "scene-v1.json"), (cv.Weights, "weights-v1.json")]
+SAMPLES = [
+    (cv.Scene, "scene-v1.json"),
+    (cv.Scene, "scene-v2.json"),
+    (cv.Weights, "weights-v1.json"),
+]
 
 
 def test_scene_version_1_opens_whole():
@@ -20,6 +24,12 @@ def test_scene_version_1_opens_whole():
         ("f_nu", (4, 1), False),
         ("mine", (1, 1), True),
     ]
+
+
+def test_scene_version_2_keeps_its_norm():
+    assert cv.Scene.load(DATA / "scene-v1.json").norm == 2
+    scene = cv.Scene.load(DATA / "scene-v2.json")
+    assert list(48 * cv.Explorer(scene).weights) == pytest.approx([17, 14, 17])
 
 
 def test_weights_version_1_opens_whole():
@@ -42,7 +52,7 @@ def test_damaged_files(kind, name, tmp_path):
     text = (DATA / name).read_text(encoding="utf-8")
     document = json.loads(text)
     cases = {text[:-20]: "not valid JSON", "[]": "is not a", "[" * 100_000: "not valid JSON"}
-    cases[json.dumps(document | {"version": 2})] = "Upgrade"
+    cases[json.dumps(document | {"version": 3})] = "Upgrade"
     for key in list(document)[2:]:
         cases[json.dumps({k: v for k, v in document.items() if k != key})] = key
         cases[json.dumps(document | {key: {"a": 1}})] = "damaged"

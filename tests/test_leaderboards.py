@@ -58,7 +58,7 @@ def test_gaps_constants_and_flips_are_reported():
     table = TABLE.assign(c=0.1, d=[1, np.nan, 2, 3])
     weights = cv.task_weights(cv.Scores(table, table * [-1, 1, 1, 1]))
     assert weights.values.min() > 0
-    assert [note.split("'")[1] for note in weights.notes[1:]] == ["d", "c", "a"]
+    assert [note.split("'")[1] for note in weights.notes[1:4]] == ["d", "c", "a"]
 
 
 def test_own_embeddings():

@@ -55,7 +55,8 @@ def test_the_docs_state_every_limit():
     assert stated == values
 
 
-def test_a_warning_points_at_the_callers_line():
+def test_a_warning_points_at_the_callers_line(monkeypatch):
+    monkeypatch.setattr("cloneviz._core.limits.MAX_SAMPLES", 1024)
     table = cv.load_example("glue")
     with pytest.warns(UserWarning, match="out of reach") as caught:
         cv.task_weights(table, tol=1e-12)

@@ -122,11 +122,13 @@ def test_sample_sizes():
 
 
 @every_method
-def test_requests_that_could_not_finish(rule, method):
+def test_requests_that_could_not_finish(rule, method, monkeypatch):
+    monkeypatch.setattr("cloneviz._core.limits.MAX_SAMPLES", 2**14)
     with pytest.raises(ValueError, match="Too many samples"):
         rule(TWO_CLUSTERS, 1, method=method, samples=280_000_000_000)
-    with pytest.warns(UserWarning, match="out of reach.*Stopped at 1,024"):
-        assert not rule(TWO_CLUSTERS, 1, method=method, tol=1e-10, seed=0).converged
+    with pytest.warns(UserWarning, match="out of reach.*cap of 16,384"):
+        best = rule(TWO_CLUSTERS, 1, method=method, tol=1e-10, seed=0)
+    assert (best.converged, best.samples) == (False, 2**14)
 
 
 @every_method

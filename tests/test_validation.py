@@ -1,6 +1,8 @@
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from helpers import TWO_CLUSTERS
+from scipy import stats
 
 import cloneviz as cv
 
@@ -56,3 +58,40 @@ def test_an_estimator_that_ignores_its_samples_is_exposed():
         return algorithm_1(points, r, samples=100, seed=seed)
 
     assert "Not converging" in repr(cv.validate(lazy, dimensions=[2]))
+
+
+def test_several_estimators_side_by_side():
+    def fast(points, r, **effort):
+        return cv.g_r(points, r, method="sobol", **effort).values
+
+    result = cv.validate({"plain": algorithm_1, "fast": fast}, dimensions=[2, 3], runs=10)
+    assert repr(result).splitlines() == [
+        f"{x}: No fault found in 24 cases." for x in ("plain", "fast")
+    ]
+    rmse = result.table.groupby("estimator")["rmse"].mean()
+    assert rmse["fast"] < rmse["plain"]
+    assert len(result.runs) == 480
+    assert result.runs["seconds"].min() > 0
+    assert all(panel.lines and panel.collections for panel in result.plot().axes)
+    figure, axes = plt.subplots(1, 2)
+    assert result.plot(axes) is figure
+    with pytest.raises(ValueError, match="2 columns"):
+        result.plot(axes[0])
+
+
+def test_the_users_own_reference_values():
+    simplex = np.eye(5)  # No exact route takes it, but symmetry gives its weights.
+    assert cv.validate(algorithm_1, scenes={"simplex": (simplex, 1, [0.2] * 5)}).passed
+    wrong = [0.23, 0.17, 0.2, 0.2, 0.2]
+    assert not cv.validate(algorithm_1, scenes={"simplex": (simplex, 1, wrong)}).passed
+    with pytest.raises(ValueError, match="Give your own"):
+        cv.validate(algorithm_1, scenes={"simplex": (simplex, 1)})
+
+
+def test_any_density():
+    def fast(points, r, **effort):
+        return cv.f_nu(points, r, nu, method="sobol", **effort)
+
+    nu, options = stats.expon(scale=0.1), {"rule": "f_nu", "dimensions": [3], "samples": [1024]}
+    assert cv.validate(fast, nu=nu, **options).passed
+    assert not cv.validate(fast, **options).passed

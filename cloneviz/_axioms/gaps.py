@@ -37,8 +37,8 @@ class Gap(NamedTuple):
 class Trial:
     """A rule on trial in a box. Each method is one axiom's comparison."""
 
-    def __init__(self, rule: Rule, box: Floats, locality: float) -> None:
-        self.rule, self.box, self.locality = rule, box, locality
+    def __init__(self, rule: Rule, box: Floats, locality: float, norm: float) -> None:
+        self.rule, self.box, self.locality, self.norm = rule, box, locality, norm
         self.size = float(np.ptp(box, axis=0).max())
         # The smallest δ: far below any sensible length, and far above rounding.
         self.floor = max(1e-10 * min(self.size, 10 * locality), 1e-12 * float(np.abs(box).max()))
@@ -63,6 +63,10 @@ class Trial:
             self._seen[key] = run_rule(self.rule, points)
         weights = self._seen[key]
         return weights.values, SAFETY * np.maximum(weights.error, self.scatter)
+
+    def far_from(self, points: Floats, x: int, margin: float = 0) -> Ints:
+        distances = np.linalg.norm(points - points[x], self.norm, axis=1)
+        return np.flatnonzero(distances >= self.locality + margin)
 
     def least_weight(self, points: Floats) -> Gap:
         """Positivity. The gap is the least weight's depth below zero."""
@@ -103,10 +107,6 @@ class Trial:
 def _widest(differences: Floats, noise: Floats) -> tuple[int, float, float]:
     k = int(np.argmax(np.abs(differences) - noise))
     return k, float(abs(differences[k])), float(noise[k]) + limits.SMALLEST_GAP
-
-
-def far_from(points: Floats, x: int, locality: float) -> Ints:
-    return np.flatnonzero(np.linalg.norm(points - points[x], axis=1) >= locality)
 
 
 def moved(points: Floats, x: int, to: Floats) -> Floats:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
 
 from .._core.arrays import Floats, Ints
+from .._core.norms import pair_distances
 from .._rules.catalogue import RuleChoice
 from .._scene.model import Scene, coordinates
 from .gaps import Trial, moved
@@ -25,11 +25,12 @@ class OnScreen:
         around = np.array([self.points.min(axis=0) - scene.r, self.points.max(axis=0) + scene.r])
         self.box = around if scene.box is None else np.array(scene.box)
         self.locality = rule.about.locality * scene.r
-        self.trial = Trial(rule.bound(scene.r, scene.box), self.box, self.locality)
+        norm = rule.norm(scene.norm)
+        self.trial = Trial(rule.bound(scene.r, scene.box, norm), self.box, self.locality, norm)
         if rule.is_own:
             self.trial.measure_scatter(self.points)
         self.x = [element.id for element in scene.elements].index(scene.selected)
-        self.distances = squareform(pdist(self.points))
+        self.distances = pair_distances(self.points, norm)
         # Only the two axes that are drawn, so that a flat scene stays flat, and so exact.
         self.axes = np.eye(2, self.points.shape[1])[: self.points.shape[1]]
         signs = np.where(self.points[self.x] < self.box.mean(axis=0), 1.0, -1.0)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .._core.arrays import Floats, Ints
-from .gaps import Gap, Trial, far_from, moved
+from .gaps import Gap, Trial, moved
 from .jumps import Probe
 
 
@@ -25,11 +25,9 @@ def nudged(trial: Trial, scene: Floats, way: Floats) -> Probe:
     return lambda delta: trial.change(scene, scene + delta * way)
 
 
-def cloned(
-    trial: Trial, scene: Floats, x: int, ways: Floats, locality: float | None = None
-) -> Probe:
-    """Class continuity or, given its distance, locality, with clones δ from x."""
-    watched = None if locality is None else far_from(scene, x, locality)
+def cloned(trial: Trial, scene: Floats, x: int, ways: Floats, only_far: bool = False) -> Probe:
+    """Class continuity or, with `only_far`, locality, with clones δ from x."""
+    watched = trial.far_from(scene, x) if only_far else None
     return lambda delta: trial.cloning(scene, x, scene[x] + delta * ways, watched)
 
 
@@ -38,7 +36,7 @@ def bridging(trial: Trial, scene: Floats, x: int, way: Floats) -> Probe:
 
     def probe(delta: float) -> Gap:
         before = moved(scene, x, scene[x] - way * delta / 2)
-        watched = far_from(scene, x, trial.locality + delta)
+        watched = trial.far_from(scene, x, margin=delta)
         return trial.cloning(before, x, scene[x] + way * delta / 2, watched)
 
     return probe

@@ -10,6 +10,7 @@ import pandas as pd
 
 from .._core import arguments, limits
 from .._core.arguments import Seed
+from .._core.norms import as_norm
 from .._core.points import as_box
 from .._core.progress import progress_bar
 from .._rules.catalogue import BUILT_IN, choose
@@ -26,7 +27,9 @@ SPLITS_PER_PATH = 10  # Smooth pieces to split before a path counts as free of j
 CLEAR_GAP = 0.02  # A witness this plain ends the search for a better one.
 
 
-def check_axioms(rule: Rule, *, locality: float, box: Any, seed: Seed = 0) -> Report:
+def check_axioms(
+    rule: Rule, *, locality: float, box: Any, norm: float = 2, seed: Seed = 0
+) -> Report:
     """Search for scenes on which a rule breaks Axioms 1 to 6 and 8.
 
     Parameters
@@ -37,6 +40,8 @@ def check_axioms(rule: Rule, *, locality: float, box: Any, seed: Seed = 0) -> Re
         Axiom 6's distance, from which on a clone must have no effect: 2r for g_r.
     box : (lower corner, upper corner)
         It sets the dimension, and all the trial points stay in it.
+    norm : {2, 1, math.inf}, default 2
+        The distance in which the axioms are stated. Give the rule the same one.
     seed : int or numpy.random.Generator, default 0
         Fixes the random choices. Seeded digits may change between releases.
 
@@ -73,8 +78,8 @@ def check_axioms(rule: Rule, *, locality: float, box: Any, seed: Seed = 0) -> Re
     arguments.at_most(corners.shape[1], limits.MAX_CHECKER_COORDINATES, "coordinates in box")
     if arguments.positive(locality, "locality") < 1e-7 * np.abs(corners).max():
         raise ValueError("box is too large for this locality: keep it within 1e7 localities of 0.")
-    scenes = TrialScenes(corners, locality, arguments.generator(seed))
-    search, verdicts = _Search(Trial(rule, corners, locality), scenes), {}
+    scenes = TrialScenes(corners, locality, as_norm(norm), arguments.generator(seed))
+    search, verdicts = _Search(Trial(rule, corners, locality, scenes.norm), scenes), {}
     with warnings.catch_warnings(), progress_bar("checking", len(AXIOMS) + 1, "steps") as progress:
         warnings.simplefilter("ignore")  # Near clones make many a sound rule grumble.
         for scene in list(scenes.assorted())[::3]:

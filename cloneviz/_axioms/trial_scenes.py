@@ -10,8 +10,8 @@ CROWD = 8  # Points that disperse together, to find a jump that needs many neigh
 
 
 class TrialScenes:
-    def __init__(self, box: Floats, locality: float, rng: np.random.Generator) -> None:
-        self.box, self.locality, self.rng = box, locality, rng
+    def __init__(self, box: Floats, locality: float, norm: float, rng: np.random.Generator) -> None:
+        self.box, self.locality, self.norm, self.rng = box, locality, norm, rng
         self.centre, self.sides = box.mean(axis=0), np.ptp(box, axis=0)
         self.dimension = len(self.sides)
         room = self.sides.min()
@@ -55,7 +55,7 @@ class TrialScenes:
             yield self.place(length) + length * np.vstack([0 * axes[0], axes, -axes])
 
     def symmetric(self) -> Iterator[tuple[Floats, list[int]]]:
-        """TrialScenes with a permutation that keeps their distances exactly, on a binary grid."""
+        """Scenes with a permutation that keeps their distances exactly, on a binary grid."""
         mirror = np.append(-1, np.ones(self.dimension - 1))
         for pairs, on_axis, flip in ((1, 0, -1), (1, 1, mirror), (2, 0, -1), (2, 1, mirror)):
             for length in self.lengths:
@@ -68,12 +68,23 @@ class TrialScenes:
                 swap = [*range(pairs, 2 * pairs), *range(pairs), *range(2 * pairs, len(offsets))]
                 yield np.round(self.place(length) / step) * step + offsets, swap
 
+    def lopsided(self) -> Iterator[Floats]:
+        """Three points that are equally far apart in this norm, though no motion swaps 0 and 1."""
+        if self.norm == 2 or self.dimension == 1:
+            return
+        corners = [(0, 0), (0.5, 0.5), (1, 0)] if self.norm == 1 else [(0, 0), (1, 0), (1, 1)]
+        for length in self.lengths:
+            step = 2.0 ** np.floor(np.log2(length))
+            yield np.round(self.place(2 * length) / step) * step + step * (
+                corners @ np.eye(2, self.dimension)
+            )
+
     def with_far_point(self) -> Iterator[Floats]:
         """Point 0 with company, and a last point that is just, or well, out of its locality."""
         for length in self.lengths:
             for is_just in (True, False):
                 diagonal = self.diagonal()
-                inwards, x = -diagonal / np.linalg.norm(diagonal), self.centre + diagonal
+                inwards, x = -diagonal / np.linalg.norm(diagonal, self.norm), self.centre + diagonal
                 far = x + 1.001 * self.locality * inwards if is_just else self.centre - diagonal
                 spoke = np.abs(self.direction()) * np.sign(inwards) * length
                 yield np.array([x, x + spoke, far])

@@ -8,6 +8,8 @@ LARGEST_LENGTH = 1e100
 
 # Exact weights. Equal points share one site.
 MAX_OVERLAPPING_PAIRS = 20_000_000
+MAX_SQUARES = 2_000
+MAX_SPHERE_PAIRS = 5_000_000
 MAX_CELL_SITES = 10_000
 MAX_CELL_PAIRS = 100_000
 MAX_POLYGON_CORNERS = 5_000_000
@@ -15,11 +17,14 @@ MAX_SITES_IN_SPACE = 5_000
 MAX_SYMBOLIC_LINE_SITES = 1_000
 MAX_SYMBOLIC_PLANE_SITES = 8
 
-# Routes that integrate over the radius, as (limit for "auto", limit for "exact").
+# Slower routes, as (limit for "auto", limit for "exact").
+MAX_SPHERE_WORK = (5e6, 5e9)
 MAX_FLAT_SITES = (30, 300)
+MAX_SOLID_SITES = (6, 60)
 MAX_F_NU_LINE_SITES = (300, 2_000)
 MAX_F_NU_PLANE_SITES = (30, 300)
-MAX_F_NU_SPACE_SITES = (2, 12)
+MAX_F_NU_SPACE_SITES = (10, 60)
+MAX_F_NU_HIGHER_SITES = (2, 12)
 
 # Estimates. A unit of work is one of the fast estimator's point-in-ball tests.
 MAX_ESTIMATED_POINTS = 5_000
@@ -56,6 +61,7 @@ MAX_RESAMPLES = 10_000
 
 # Tolerances.
 EXACT_ERROR = 1e-12
+SPACE_ERROR = 1e-11
 F_NU_ERROR = 5e-9
 FLAT_SET_ERROR = 2e-8
 DEFAULT_TOL_SHARE = 0.05

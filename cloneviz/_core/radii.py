@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from . import limits
 from .arguments import brief, positive
 from .arrays import Floats
 
-# A ball of radius 0 has no voters, so the smallest radius is this share of α.
-SMALLEST_SHARE = 1e-14
+SMALLEST_RADIUS = 1e-14 * limits.SMALLEST_LENGTH  # A ball of radius 0 has no voters.
+# A function's first steps. It is looked at four times in each, and one radius at a time is slow.
+STEPS, SCALAR_STEPS = 2**17, 2**15
 TOO_SHARP = (
     "nu has a pole too sharp to integrate. If its mass is finite, pass a SciPy distribution."
 )
@@ -23,9 +25,10 @@ class Radii:
     alpha: float
     cdf: Callable[[Floats], Floats]
     inverse_cdf: Callable[[Floats], Floats]
+    notes: tuple[str, ...] = ()
 
     def quantile(self, levels: Floats) -> Floats:
-        return np.clip(self.inverse_cdf(levels), SMALLEST_SHARE * self.alpha, self.alpha)
+        return np.clip(self.inverse_cdf(levels), SMALLEST_RADIUS, self.alpha)
 
 
 def as_radii(alpha: Any, nu: Any) -> Radii:
@@ -52,7 +55,7 @@ def _from_distribution(alpha: float, nu: Any) -> Radii:
         raise ValueError(f"nu has no mass on [0, alpha = {alpha:g}]: check its loc and scale.")
     inverse = nu.ppf if hasattr(nu, "ppf") else nu.icdf
     return Radii(
-        alpha,
+        float(np.fmin(alpha, inverse(1 - 2**-53))),  # Beyond that, a float sees no mass.
         lambda r: np.clip((nu.cdf(r) - below) / mass, 0, 1),
         lambda level: inverse(np.minimum(below + mass * level, 1)),
     )
@@ -61,7 +64,10 @@ def _from_distribution(alpha: float, nu: Any) -> Radii:
 def _from_density(alpha: float, density: Callable[..., Any]) -> Radii:
     """Tabulate the cdf, halving the steps wherever the density jumps, peaks or has a pole."""
     last = alpha * (1 - 1e-7)  # Floats are too coarse to halve their way into a pole at α.
-    edges = np.linspace(0, last, 2**14 + 1)
+    steps = STEPS if _takes_arrays(density, alpha) else SCALAR_STEPS
+    # Even steps, and below a hundredth of α steps that shrink with the radius.
+    shrinking = np.geomspace(1e-30, 1e-2, steps // 4)
+    edges = last * np.union1d(np.linspace(0, 1, steps + 1), shrinking)
     left, width = edges[:-1], np.diff(edges)
     starts, masses = [np.array([last])], [np.array([_last_mass(density, last, alpha)])]
     settled, doubt = masses[0].sum(), 0.0
@@ -86,15 +92,22 @@ def _from_density(alpha: float, density: Callable[..., Any]) -> Radii:
     if not settled > 0:
         raise ValueError(
             f"nu has no mass on [0, alpha = {alpha:g}]. If it is a peak narrower than "
-            "alpha/30,000, pass it as a SciPy distribution."
+            f"alpha/{steps:,}, pass it as a SciPy distribution."
         )
     if doubt > 1e-7 * settled:
         raise ValueError(TOO_SHARP)
     order = np.argsort(np.concatenate(starts))
     edges = np.append(np.concatenate(starts)[order], alpha)
     levels = np.append(0, np.cumsum(np.concatenate(masses)[order])) / settled
+    note = (
+        f"nu is a function, so a spike narrower than alpha/{steps:,} could go unseen. "
+        "If it has one, pass a SciPy distribution."
+    )
     return Radii(
-        alpha, lambda r: np.interp(r, edges, levels), lambda u: np.interp(u, levels, edges)
+        min(alpha, float(edges[levels.searchsorted(levels[-1])])),
+        lambda r: np.interp(r, edges, levels),
+        lambda u: np.interp(u, levels, edges),
+        (note,),
     )
 
 
@@ -107,11 +120,18 @@ def _last_mass(density: Callable[..., Any], start: float, end: float) -> float:
     return float(far * (end - start) / (1 + power))
 
 
+def _takes_arrays(density: Callable[..., Any], r: float) -> bool:
+    try:
+        return np.size(density(r * np.array([0.3, 0.5, 0.7]))) == 3
+    except (TypeError, ValueError):
+        return False
+
+
 def _evaluate(density: Callable[..., Any], radii: Floats) -> Floats:
     flat = radii.ravel()
-    try:
+    if _takes_arrays(density, flat[0]):
         values = np.asarray(density(flat), dtype=float).reshape(flat.shape)
-    except (TypeError, ValueError):  # Written for one radius at a time.
+    else:
         values = np.array([density(r) for r in flat.tolist()], dtype=float)
     bad = np.flatnonzero(~(np.isfinite(values) & (values >= 0)))
     if len(bad):

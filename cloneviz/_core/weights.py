@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import copy
 import html
-from collections.abc import Hashable, Iterable, Iterator
+import operator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from numbers import Integral
+from types import EllipsisType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -23,11 +25,20 @@ FORMAT_VERSION = 1
 ROWS_SHOWN = 20
 
 
+def _arithmetic(operation: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
+    """An operator and its reflection."""
+    return (
+        lambda self, other: operation(*_operands(self, other)),
+        lambda self, other: operation(*_operands(self, other)[::-1]),
+    )
+
+
 class Weights:
     """One weight for each element, with error bars and a record of how they were found.
 
     ``w["B"]`` and ``w[0]`` give one weight: a key is tried as a label, then as a position.
-    `len`, iteration and `numpy.asarray` work as on an array.
+    `len`, iteration, array indexing and `numpy.asarray` work as on an array. So do arithmetic
+    and ``<``, which give plain arrays; labelled weights meet a Series or other `Weights` by label.
 
     Parameters
     ----------
@@ -120,9 +131,53 @@ class Weights:
 
     def __getitem__(self, key: Any) -> Any:
         """A weight by label, else by position. Slices and masks give arrays."""
-        if isinstance(key, slice | list | np.ndarray):
-            return self._values[key]
-        return float(self._values[position(key, self.labels)])
+        if isinstance(key, slice | tuple | range | None | EllipsisType):
+            is_label = any(type(label) is type(key) and label == key for label in self.labels)
+            return (
+                float(self._values[position(key, self.labels)]) if is_label else self._values[key]
+            )
+        if not isinstance(key, Iterable) or isinstance(key, str | bytes):
+            return float(self._values[position(key, self.labels)])
+        if np.asarray(key).dtype.kind not in "biu":
+            return self._values[[position(label, self.labels) for label in key]]
+        is_labelled_mask = hasattr(key, "reindex") and np.asarray(key).dtype == bool
+        return (
+            np.asarray(_operands(self, key)[0][key])
+            if is_labelled_mask
+            else self._values[np.array(key)]
+        )
+
+    __add__, __radd__ = _arithmetic(operator.add)
+    __sub__, __rsub__ = _arithmetic(operator.sub)
+    __mul__, __rmul__ = _arithmetic(operator.mul)
+    __truediv__, __rtruediv__ = _arithmetic(operator.truediv)
+    __pow__, __rpow__ = _arithmetic(operator.pow)
+    __matmul__, __rmatmul__ = _arithmetic(operator.matmul)
+    __lt__, __gt__ = _arithmetic(operator.lt)
+    __le__, __ge__ = _arithmetic(operator.le)
+
+    def __neg__(self) -> Floats:
+        return -self._values
+
+    def __abs__(self) -> Floats:
+        return np.abs(self._values)
+
+    def as_sample_weight(self) -> Floats:
+        """Scale the weights to a mean of 1, as a `sample_weight` should have.
+
+        Weights that sum to 1 would make a model's regularisation n times as strong.
+
+        Returns
+        -------
+        ndarray
+            One number for each element.
+
+        Examples
+        --------
+        >>> Weights([0.25, 0.75]).as_sample_weight()
+        array([0.5, 1.5])
+        """
+        return self._values / self._values.mean()
 
     def to_series(self) -> pd.Series:
         """Copy the weights to pandas.
@@ -243,12 +298,26 @@ class Weights:
 
     def __repr__(self) -> str:
         entries = ", ".join(f"{label}: {value}" for label, value in self._rows())
-        return f"Weights({entries}; {self._summary()})"
+        lines = [f"Weights({entries}; {self._summary()})", *(f"- {note}" for note in self.notes)]
+        return "\n".join(lines)
 
     def _repr_html_(self) -> str:
         rows = "".join(f"<tr><th>{html.escape(a)}</th><td>{b}</td></tr>" for a, b in self._rows())
         head = f"<tr><th></th><th>weight ({html.escape(self._summary())})</th></tr>"
         return with_notes(f"<table><thead>{head}</thead><tbody>{rows}</tbody></table>", self.notes)
+
+
+def _operands(weights: Weights, other: Any) -> tuple[Any, Any]:
+    """The two sides of an operator, in one order if both have labels."""
+    is_labelled = weights.labels != tuple(range(len(weights)))
+    if not isinstance(other, Weights):
+        is_pandas = hasattr(other, "reindex")
+        return weights.to_series() if is_pandas and is_labelled else weights.values, other
+    if is_labelled and other.labels not in (weights.labels, tuple(range(len(other)))):
+        if len(other) != len(weights) or set(other.labels) != set(weights.labels):
+            raise ValueError("These weights have different labels. Use .values to ignore them.")
+        return weights.values, other.values[[position(x, other.labels) for x in weights.labels]]
+    return weights.values, other.values
 
 
 def to_document(weights: Weights) -> dict[str, Any]:

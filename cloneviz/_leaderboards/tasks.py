@@ -95,6 +95,7 @@ def task_weights(
     >>> table = pd.DataFrame({"a": [1, 2, 4], "a again": [1, 2, 4], "b": [4, 1, 2]})
     >>> task_weights(table)
     Weights(a: 0.2500, a again: 0.2500, b: 0.5000; exact)
+    - g_r with r = 0.3811, from 3 models.
     """
     one_of(rule, "rule", ("g_r", "f_nu", "class_uniform"))
     if nu is not None and rule == "g_r":
@@ -137,7 +138,7 @@ def task_weights(
         method=found.method,
         samples=found.samples,
         converged=found.converged,
-        notes=[f"{rule} with r = {r:.4g}, from {len(table)} models.", *notes],
+        notes=[f"{rule} with r = {r:.4g}, from {len(table)} models.", *notes, *found.notes],
     )
 
 

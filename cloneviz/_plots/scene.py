@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Polygon, Rectangle
-from scipy.spatial.distance import pdist, squareform
 
+from .._core.norms import pair_distances
 from .._scene.edits import keeping_in_view
 from .._scene.model import Scene, coordinates, in_plane
 from .._scene.palette import colour
@@ -21,6 +21,10 @@ INCHES_A_ROW = 0.19
 LONGEST_NAME = 20
 MEMBERS_LISTED = 3
 BALLS = {"discs": (1.0,), "rings": (1.0, 0.75, 0.5, 0.25)}  # Their radii, in units of r.
+CORNERS = {
+    1: np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]),
+    np.inf: np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]),
+}
 
 
 def plot_scene(scene: Scene, managed: bool = True) -> Figure:
@@ -42,6 +46,7 @@ def plot_scene(scene: Scene, managed: bool = True) -> Figure:
 
 def draw_stage(ax: Axes, scene: Scene, shown: Pane, marked: Sequence[str] = ()) -> None:
     points, about, r = in_plane(coordinates(scene)), shown.rule.about, scene.r
+    norm = shown.rule.norm(scene.norm)
     colours = [colour(element.family) for element in scene.elements]
     for (x, y), edge in zip(points, colours, strict=True):
         for share in BALLS.get(about.picture, ()):
@@ -49,12 +54,14 @@ def draw_stage(ax: Axes, scene: Scene, shown: Pane, marked: Sequence[str] = ()) 
             style: dict[str, Any] = {"facecolor": fill, "edgecolor": edge if share == 1 else "none"}
             if len(scene.elements[0].at) == 1:
                 ax.add_patch(Rectangle((x - share * r, -r / 5), 2 * share * r, 2 * r / 5, **style))
-            else:
+            elif norm == 2:
                 ax.add_patch(Circle((x, y), share * r, **style))
+            else:
+                ax.add_patch(Polygon((x, y) + share * r * CORNERS[norm], **style))
     for outline, fill_colour in zip(shown.regions, colours, strict=False):
         ax.add_patch(Polygon(outline, facecolor=(fill_colour, 0.22), edgecolor=GREY))
     if about.picture == "graph":
-        edges = np.argwhere(np.triu(squareform(pdist(coordinates(scene))) <= r, 1))
+        edges = np.argwhere(np.triu(pair_distances(coordinates(scene), norm) <= r, 1))
         ax.add_collection(LineCollection(list(points[edges]), color=GREY))
     if scene.box is not None:
         low, high = in_plane(np.array(scene.box))

@@ -54,7 +54,9 @@ def with_fonts(figure: Drawn) -> Drawn:
     """Give text in a script that the default font lacks, such as Chinese, a font that has it."""
     text: Any
     for text in figure.findobj(Text):
-        fonts = sorted({font for letter in text.get_text() if (font := _font_for(letter))})
+        fonts: list[str] = sorted(
+            {font for letter in text.get_text() if (font := _font_for(letter))}
+        )
         text.set_fontfamily([*text.get_fontfamily(), *fonts])
     return figure
 

@@ -1,39 +1,102 @@
-"""An estimator's error, bias and coverage against the sample size."""
+"""Estimators' error and coverage, with a column of panels for each dimension."""
 
+from typing import Any
+
+import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter
+from scipy.special import betaincinv
 
 from .._scene.palette import colour
 from .style import INK, RED, new_figure, plain, tidy, with_fonts
 
+ERROR = "root mean squared error"
+PANELS = [("samples", ERROR), ("seconds", ERROR), ("samples", "runs inside their bars")]
+AXES = {"samples": "samples per ball", "seconds": "seconds a call"}
 
-def plot_validation(table: pd.DataFrame, confidence: float) -> Figure:
-    """One line a scene, at its worst dimension."""
-    figure = new_figure(10, 3.8)
-    error, bias, coverage = figure.subplots(1, 3, sharex=True)
-    for k, (name, rows) in enumerate(table.groupby("scene", sort=False)):
-        by_size = rows.groupby("samples")
-        style = {"color": colour(k), "marker": "osD^v"[k % 5], "markersize": 5}
-        error.loglog(by_size["error"].max().clip(lower=1e-16), label=plain(name), **style)
-        bias.loglog(by_size["bias"].max().clip(lower=1e-16), **style)
-        coverage.semilogx(by_size["coverage"].min(), **style)
-    if table["bound"].notna().any():
-        error.loglog(table.groupby("samples")["bound"].min(), "--", color=INK, label="Theorem 3")
-    if len(biased := table[table["biased"]].groupby(["scene", "samples"]).max().reset_index()):
-        bias.plot(
-            biased["samples"], biased["bias"], "x", color=RED, ms=10, label="too large for chance"
+
+def plot_validation(table: pd.DataFrame, runs: pd.DataFrame, confidence: float, ax: Any) -> Figure:
+    """One line for each estimator, or for each scene if there is only one. Bands hold 95%."""
+    dimensions = sorted(set(table["dimension"]))
+    grid = _grid(ax, 2 + runs["covered"].notna().any(), len(dimensions))
+    by = "estimator" if table["estimator"].nunique() > 1 else "scene"
+    names, legend = list(dict.fromkeys(table[by])), {}
+    for column, dimension in zip(grid.T, dimensions, strict=True):
+        biased = table[(table["dimension"] == dimension) & table["biased"]]
+        for name, own in runs[runs["dimension"] == dimension].groupby(by, sort=False):
+            k, summary = names.index(name), _summary(own)
+            style = {"color": colour(k), "marker": "osD^v"[k % 5], "markersize": 4}
+            for panel, (x, y) in zip(column, PANELS, strict=False):
+                low, middle, high = summary["error" if y == ERROR else "covered"].to_numpy().T
+                (legend[plain(name)],) = panel.plot(summary[x, ""], middle, **style)
+                panel.fill_between(summary[x, ""], low, high, color=colour(k), alpha=0.15, lw=0)
+            marked = summary[summary["samples", ""].isin(biased["samples"][biased[by] == name])]
+            if len(marked):
+                places = marked["samples", ""], marked["error", "middle"]
+                (cross,) = column[0].plot(*places, "x", color=RED, markersize=9)
+                legend = {"biased beyond chance": cross} | legend
+        column[0].set_title(f"dimension {dimension}")
+        for panel, (x, y) in zip(column, PANELS, strict=False):
+            _label(panel, x, y, sorted(set(table["samples"])), confidence)
+    for panel, (_, y) in zip(grid[:, 0], PANELS, strict=False):
+        panel.set_ylabel(y)
+    figure = grid[0, 0].figure
+    while not isinstance(figure, Figure):
+        figure = figure.figure
+    if ax is None:
+        columns = 2 * len(dimensions)
+        figure.legend(
+            legend.values(), legend, loc="outside upper center", ncols=columns, frameon=False
         )
-    coverage.axhline(confidence, linestyle=":", color=INK)
-    if table["coverage"].isna().all():
-        coverage.text(0.5, 0.5, "no error bars given", ha="center", transform=coverage.transAxes)
-    error.set_title(f"Largest error in {confidence:.0%} of runs")
-    bias.set_title("Largest mean error")
-    coverage.set(title="Runs inside their error bars", ylim=(-0.03, 1.03))
-    sizes = sorted(set(table["samples"]))
-    for ax in (error, bias, coverage):
-        ax.set_xticks(sizes, [f"{size:,}" for size in sizes])
-        ax.set_xticks([], minor=True)
-        ax.set_xlabel("samples per ball")
-        tidy(ax)
-    figure.legend(loc="outside lower center", ncols=6, frameon=False)
+    else:
+        grid[0, 0].legend(legend.values(), legend, frameon=False, fontsize="small")
     return with_fonts(figure)
+
+
+def _grid(ax: Any, rows: int, columns: int) -> Any:
+    if ax is None:
+        figure = new_figure(1.8 + 2.6 * columns, 0.7 + 2.1 * rows)
+        return figure.subplots(rows, columns, sharey="row", squeeze=False)
+    given = np.ravel(ax)
+    if not all(isinstance(x, Axes) for x in given) or len(given) / columns not in range(
+        1, rows + 1
+    ):
+        raise ValueError(
+            f"ax must be Axes in {columns} columns, one for each dimension, and 1 to {rows} rows."
+        )
+    return given.reshape(-1, columns)
+
+
+def _summary(runs: pd.DataFrame) -> pd.DataFrame:
+    """For each sample size: the time, and the error and the coverage with their intervals."""
+    rows = []
+    for samples, own in runs.groupby("samples"):
+        squares = own["rmse"] ** 2
+        # The scenes are fixed, so only the spread within each is uncertain.
+        spread = squares.groupby(own["scene"]).var().mean() ** 0.5 / len(own) ** 0.5
+        rmse, factor = squares.mean() ** 0.5, np.exp(spread / max(squares.mean(), 1e-300))
+        error = np.maximum([rmse / factor, rmse, rmse * factor], 1e-16)
+        hits, misses = (own["covered"] == 1).sum(), (own["covered"] == 0).sum()
+        low, high = betaincinv(hits + 0.5, misses + 0.5, [0.025, 0.975])  # Jeffreys's interval.
+        share = own["covered"].mean()
+        covered = np.minimum(low, share), share, np.maximum(high, share)
+        rows.append([samples, own["seconds"].median(), *error, *covered])
+    bands = [(name, end) for name in ("error", "covered") for end in ("low", "middle", "high")]
+    columns = pd.MultiIndex.from_tuples([("samples", ""), ("seconds", ""), *bands])
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _label(panel: Axes, x: str, y: str, sizes: list[int], confidence: float) -> None:
+    panel.set(xscale="log", xlabel=AXES[x], yscale="log" if y == ERROR else "linear")
+    if x == "samples":
+        panel.set_xticks(sizes, [f"{size:,}" for size in sizes])
+    else:
+        low, high = panel.get_xlim()
+        panel.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 20 * low else (1,)))
+        panel.xaxis.set_major_formatter("{x:g}")
+    panel.xaxis.set_minor_formatter(NullFormatter())
+    if y != ERROR:
+        panel.axhline(confidence, linestyle=":", color=INK)
+    tidy(panel)

@@ -9,6 +9,7 @@ from scipy.special import betainc, betaincinv
 
 from .._core.arguments import brief, one_of, positive
 from .._core.arrays import Floats
+from .._core.norms import METRICS
 from .._voting.local_voting import f_nu, g_r
 from .graph import class_uniform
 from .nearest import voronoi
@@ -16,34 +17,55 @@ from .running import Rule
 from .simple import cluster_average, inverse_density, uniform
 
 
+class Settings(NamedTuple):
+    r: float
+    nu: Any
+    box: Any
+    norm: float
+
+
 class BuiltIn(NamedTuple):
     title: str
-    weigh: Callable[[Floats, float, Any, Any], Any]  # (points, r, ν, box)
+    weigh: Callable[[Floats, Settings], Any]
     picture: str
     length: str = ""  # What r is to this rule.
     locality: float = 2  # Axiom 6's distance, in units of r.
     takes_nu: bool = False
+    takes_norm: bool = False  # If not, it is Euclidean in any scene.
 
 
-def _quick_f_nu(points: Floats, alpha: float, nu: Any, box: Any) -> Any:
+def _quick_f_nu(points: Floats, s: Settings) -> Any:
     """Exact only while that keeps up with a drag."""
     is_quick = len(points) <= 15 or points.shape[1] == 1
-    return f_nu(points, alpha, nu, method="auto" if is_quick else "sobol", samples=4096, seed=0)
+    method = "auto" if is_quick and points.shape[1] < 3 else "sobol"
+    return f_nu(points, s.r, s.nu, norm=s.norm, method=method, samples=4096, seed=0)
 
 
 BUILT_IN = {
-    "g_r": BuiltIn("Local voting gᵣ", lambda p, r, nu, box: g_r(p, r, seed=0), "discs", "r"),
-    "f_nu": BuiltIn("Voting over all radii", _quick_f_nu, "rings", "α", 2, True),
-    "uniform": BuiltIn("Uniform", lambda p, r, nu, box: uniform(p), "points"),
-    "voronoi": BuiltIn("Voronoi", lambda p, r, nu, box: voronoi(p, box), "regions"),
+    "g_r": BuiltIn(
+        "Local voting gᵣ",
+        lambda p, s: g_r(p, s.r, norm=s.norm, seed=0),
+        "discs",
+        "r",
+        takes_norm=True,
+    ),
+    "f_nu": BuiltIn("Voting over all radii", _quick_f_nu, "rings", "α", 2, True, True),
+    "uniform": BuiltIn("Uniform", lambda p, s: uniform(p), "points", takes_norm=True),
+    "voronoi": BuiltIn("Voronoi", lambda p, s: voronoi(p, s.box), "regions"),
     "inverse_density": BuiltIn(
-        "Inverse density", lambda p, r, nu, box: inverse_density(p, r), "rings", "bandwidth"
+        "Inverse density", lambda p, s: inverse_density(p, s.r), "rings", "bandwidth"
     ),
     "cluster_average": BuiltIn(
-        "Cluster, then average", lambda p, r, nu, box: cluster_average(p, r), "graph", "threshold"
+        "Cluster, then average", lambda p, s: cluster_average(p, s.r), "graph", "threshold"
     ),
     "class_uniform": BuiltIn(
-        "Class-uniform", lambda p, r, nu, box: class_uniform(p, r, nu), "graph", "α", 1, True
+        "Class-uniform",
+        lambda p, s: class_uniform(p, s.r, s.nu, metric=METRICS[s.norm]),
+        "graph",
+        "α",
+        locality=1,
+        takes_nu=True,
+        takes_norm=True,
     ),
 }
 
@@ -82,19 +104,24 @@ class RuleChoice:
 
     @property
     def about(self) -> BuiltIn:
-        return BuiltIn(self.name, self._call_own, "points") if self.is_own else BUILT_IN[self.name]
+        if self.is_own:
+            return BuiltIn(self.name, self._call_own, "points", takes_norm=True)
+        return BUILT_IN[self.name]
 
     @property
     def needs_box(self) -> bool:
         return self.about.picture == "regions"
 
-    def bound(self, r: float, box: Any) -> Rule:
+    def norm(self, of_scene: float) -> float:
+        return of_scene if self.about.takes_norm else 2
+
+    def bound(self, r: float, box: Any, norm: float = 2) -> Rule:
         """The rule as a function of the points alone."""
         nu = None if self.nu == (1, 1) else _Beta(*self.nu, r)
-        weigh = self.about.weigh
-        return lambda points: weigh(points, r, nu, box)
+        weigh, settings = self.about.weigh, Settings(r, nu, box, norm)
+        return lambda points: weigh(points, settings)
 
-    def _call_own(self, points: Floats, *settings: Any) -> Any:
+    def _call_own(self, points: Floats, settings: Settings) -> Any:
         if self.function is None:
             raise ValueError(
                 "a scene file holds no code. Pass the function again: "

@@ -15,6 +15,9 @@ from .._core.progress import progress_bar
 from .._core.weights import Weights
 
 CONFIDENCE = 0.95
+# Both are shares of the box's size.
+THINNEST = 1e-14  # A thinner region would be lost to rounding, so it is widened to this.
+TOO_CLOSE = 1e-7  # For two such points, a far place's distances differ in too few digits.
 
 
 def voronoi(points: Any, box: Any, *, samples: int = 2**15, seed: Seed = 0) -> Weights:
@@ -57,18 +60,18 @@ def voronoi(points: Any, box: Any, *, samples: int = 2**15, seed: Seed = 0) -> W
     sites, counts, site_of = merge_clones(array)
     arguments.at_most(len(sites), limits.MAX_VORONOI_SITES, "distinct points for voronoi")
     if array.shape[1] > 2:
-        share, error = _sampled_shares(sites, corners, samples, rng)
-        share, error = (share / counts)[site_of], (error / counts)[site_of]
-        return Weights(share, error, labels=labels, method="sampled")
+        share, bars = (_sampled_shares(sites, corners, samples, rng) / counts)[:, site_of]
+        return Weights(share, bars, labels=labels, method="sampled")
+    error = limits.EXACT_ERROR
     if array.shape[1] == 2:
         size = shapely.area(regions(sites, corners))
+        # What `THINNEST` has added shows as area that is counted twice.
+        error += abs(size.sum() / np.ptp(corners, axis=0).prod() - 1)
     else:
         gaps = np.diff(np.concatenate([corners[:1], sites, corners[1:]])[:, 0])
         gaps[1:-1] /= 2
         size = gaps[1:] + gaps[:-1]
-    return Weights(
-        (size / size.sum() / counts)[site_of], limits.EXACT_ERROR, labels=labels, method="exact"
-    )
+    return Weights((size / size.sum() / counts)[site_of], error, labels=labels, method="exact")
 
 
 def regions(sites: Floats, box: Floats) -> Any:
@@ -90,8 +93,9 @@ def _regions(site_bytes: bytes, box_bytes: bytes) -> Any:
     found = []
     for block in np.array_split(sites, 1 + len(sites) // 200):
         away = (sites - block[:, None]) / size
-        distance = np.hypot(away[..., :1], away[..., 1:]).clip(min=1e-150)
-        duals = np.hstack([2 * away / distance**2, np.tile(fence, (len(block), 1, 1))])
+        distance = np.hypot(away[..., :1], away[..., 1:]).clip(min=1e-300)
+        duals = 2 * (away / distance) / distance.clip(min=THINNEST)
+        duals = np.hstack([duals, np.tile(fence, (len(block), 1, 1))])
         hulls = shapely.convex_hull(shapely.linestrings(duals))
         ring, owner = shapely.get_coordinates(hulls, return_index=True)
         is_edge = owner[1:] == owner[:-1]
@@ -105,21 +109,36 @@ def _regions(site_bytes: bytes, box_bytes: bytes) -> Any:
     return np.concatenate(found)
 
 
-def _sampled_shares(
-    sites: Floats, box: Floats, samples: int, rng: np.random.Generator
-) -> tuple[Floats, Floats]:
+def _sampled_shares(sites: Floats, box: Floats, samples: int, rng: np.random.Generator) -> Floats:
+    """Two rows: the shares, and their half-widths."""
     n, dimension = sites.shape
     arguments.at_most(
         samples, limits.MAX_WORK / (dimension * (n + 500)), "samples for these points"
     )
     tree, hits = KDTree(sites), np.zeros(n)
+    rivals = tree.query_ball_point(sites, TOO_CLOSE * np.ptp(box, axis=0).max())
     block = 2**20 // dimension
     with progress_bar("sampling", total=samples) as progress:
         for done in range(0, samples, block):
             places = rng.uniform(box[0], box[1], size=(min(block, samples - done), dimension))
-            hits += np.bincount(tree.query(places)[1], minlength=n)
+            nearest = tree.query(places)[1]
+            for site in (i for i in np.unique(nearest).tolist() if len(rivals[i]) > 1):
+                own = np.flatnonzero(nearest == site)
+                nearest[own] = np.take(
+                    rivals[site], _nearest_clone(sites[rivals[site]], places[own])
+                )
+            hits += np.bincount(nearest, minlength=n)
             progress.update(len(places))
-    return hits / samples, _half_widths(hits.astype(int), samples)
+    return np.array([hits / samples, _half_widths(hits.astype(int), samples)])
+
+
+def _nearest_clone(clones: Floats, places: Floats) -> Ints:
+    """Each clone challenges the best so far, across the plane midway between the two."""
+    best = np.zeros(len(places), int)
+    for k, clone in enumerate(clones[1:], start=1):
+        step = clone - clones[best]
+        best[np.vecdot(places - clone + step / 2, step) > 0] = k
+    return best
 
 
 def _half_widths(hits: Ints, samples: int) -> Floats:

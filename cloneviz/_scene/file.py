@@ -1,12 +1,13 @@
 """A scene as versioned JSON."""
 
+import math
 from typing import Any
 
 from .._core import files, limits
 from .._core.arguments import at_most
 from .model import Element, Scene
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Version 1 has no norm, which is then 2.
 
 
 def to_document(scene: Scene) -> dict[str, Any]:
@@ -23,7 +24,17 @@ def to_document(scene: Scene) -> dict[str, Any]:
         "selected": scene.selected,
         "axioms": scene.axioms,
     }
-    return files.envelope("scene", FORMAT_VERSION, body)
+    if scene.norm == 2:  # So that a class with mixed releases can still share its scenes.
+        return files.envelope("scene", 1, body)
+    return files.envelope("scene", FORMAT_VERSION, body | {"norm": norm_in_json(scene.norm)})
+
+
+def norm_in_json(norm: float) -> float | str:
+    return "inf" if norm == math.inf else norm
+
+
+def norm_from_json(norm: Any) -> Any:
+    return math.inf if norm == "inf" else norm
 
 
 def from_text(text: str | bytes) -> Scene:
@@ -42,6 +53,8 @@ def from_text(text: str | bytes) -> Scene:
             raise ValueError("an id or a family is negative or too large.")
         kinds: dict[str, Any] = {"r": int | float, "rules": list, "box": list | None, "view": list}
         kinds |= {"selected": int, "axioms": bool}
-        return scene.replace(elements=elements, **{k: entry(document, k, kinds[k]) for k in kinds})
+        norm = entry(document, "norm", int | float | str) if document["version"] > 1 else 2
+        settings = {key: entry(document, key, kind) for key, kind in kinds.items()}
+        return scene.replace(elements=elements, norm=norm_from_json(norm), **settings)
     except (ValueError, TypeError) as error:
         raise ValueError(f"This scene file is damaged: {error}") from None

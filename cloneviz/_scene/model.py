@@ -13,6 +13,7 @@ import numpy as np
 from .._core import files, limits
 from .._core.arguments import at_most, brief, one_of, positive
 from .._core.arrays import Floats
+from .._core.norms import as_norm
 from .._core.points import as_box, as_points, merge_clones, require_inside
 from .._core.weights import position
 from .._rules.catalogue import RuleChoice, choose
@@ -53,6 +54,9 @@ class Scene:
         What Voronoi divides, and what the points must stay in.
     view : (lower corner, upper corner), optional
         The part of the plane that is drawn; by default fitted to the points.
+    norm : {2, 1, math.inf}, default 2
+        The distance, which makes the balls discs, diamonds or squares. "voronoi",
+        "inverse_density" and "cluster_average" stay Euclidean, and their titles say so.
 
     Attributes
     ----------
@@ -85,6 +89,7 @@ class Scene:
     view: Corners
     selected: int
     axioms: bool
+    norm: float
 
     def __init__(
         self,
@@ -94,9 +99,10 @@ class Scene:
         rules: Any = ("g_r",),
         box: Any = None,
         view: Any = None,
+        norm: float = 2,
     ) -> None:
         fields = {"elements": _as_elements(points), "r": r, "rules": rules, "box": box}
-        vars(self).update(_checked(**fields, view=view, selected=0, axioms=False))
+        vars(self).update(_checked(**fields, view=view, selected=0, axioms=False, norm=norm))
 
     def replace(self, **changes: Any) -> Scene:
         """Return a copy with some settings changed, checked as a new scene is.
@@ -213,7 +219,8 @@ class Scene:
 
     def __repr__(self) -> str:
         rules = ", ".join(rule.name for rule in self.rules)
-        return f"Scene({len(self.elements)} points, r={self.r:g}, rules: {rules})"
+        norm = "" if self.norm == 2 else f", norm={self.norm}"
+        return f"Scene({len(self.elements)} points, r={self.r:g}{norm}, rules: {rules})"
 
 
 def coordinates(scene: Scene) -> Floats:
@@ -272,7 +279,7 @@ def _as_elements(points: Any) -> tuple[Element, ...]:
 
 
 def _checked(
-    elements: Any, r: Any, rules: Any, box: Any, view: Any, selected: Any, axioms: Any
+    elements: Any, r: Any, rules: Any, box: Any, view: Any, selected: Any, axioms: Any, norm: Any
 ) -> dict[str, Any]:
     """A scene's fields, with a box if a rule needs one, and a view if there is none."""
     elements, r, rules = tuple(elements), positive(r, "r"), _as_rules(rules)
@@ -293,6 +300,7 @@ def _checked(
         "view": _corners(_fitted(points, r, box) if view is None else view),
         "selected": int(selected) if selected in ids else ids[-1],
         "axioms": bool(axioms),
+        "norm": as_norm(norm),
     }
 
 

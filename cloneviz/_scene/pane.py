@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from .._core.arrays import Floats
+from .._core.norms import SHAPES
 from .._core.points import merge_clones
 from .._core.weights import Weights
 from .._rules.catalogue import SHAPES_OF_NU, RuleChoice
@@ -24,7 +25,7 @@ class Pane(NamedTuple):
 def pane(scene: Scene, rule: RuleChoice) -> Pane:
     points = coordinates(scene)
     try:
-        weights = run_rule(rule.bound(scene.r, scene.box), points)
+        weights = run_rule(rule.bound(scene.r, scene.box, scene.norm), points)
     except Failure as failure:
         return Pane(rule, None, f"{rule.about.title} gave no weights: {failure}.", [])
     weights.labels = tuple(scene.points)
@@ -39,6 +40,8 @@ def settings(scene: Scene, rule: RuleChoice) -> str:
     if about.takes_nu:
         names = {shape: name for name, shape in SHAPES_OF_NU.items()}
         parts.append("ν: " + names.get(rule.nu, "Beta({:g}, {:g})".format(*rule.nu)))
+    if scene.norm != 2 and (about.length or not about.takes_norm):
+        parts.append(SHAPES[scene.norm] if about.takes_norm else "Euclidean")
     return ", ".join([*parts, f"in {dimension}-D"] if dimension > 2 else parts)
 
 

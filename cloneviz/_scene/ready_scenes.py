@@ -69,6 +69,13 @@ def _dummy(t: float, r: float) -> tuple[Scene, str]:
     return _scene(points, ["g_r", "class_uniform"]), f"dimension {2 + len(zeros)}"
 
 
+def _squares(t: float, r: float) -> tuple[Scene, str]:
+    side = r * (1 + 1.25 * t)
+    corners = {"A": (-1, -1), "B": (1, -1), "C": (1, 1)}
+    points = {name: (3 + x * side / 2, 2 + y * side / 2) for name, (x, y) in corners.items()}
+    return _scene(points, ["g_r"], norm=math.inf), f"the square's side is {side / r:.2f} r"
+
+
 READY_SCENES = {
     "circling_clone": ReadyScene(
         "A clone circles its twin",
@@ -111,5 +118,12 @@ READY_SCENES = {
         _dummy,
         slider="add zeros",
         compares=True,
+    ),
+    "squares": ReadyScene(
+        "Squares break symmetry",
+        "In the maximum norm all three are equally far apart. Compare their bars.",
+        "symmetry",
+        _squares,
+        slider="spread",
     ),
 }

@@ -1,22 +1,15 @@
-"""g_r and f_ν: checking the request and choosing a method."""
+"""g_r and f_ν, as users call them."""
 
-from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
-from .._core import arguments, limits
-from .._core.arguments import Seed, TooLargeError
-from .._core.arrays import Floats, Ints
-from .._core.points import as_points, merge_clones
-from .._core.radii import Radii, as_radii
+from .._core import arguments
+from .._core.arguments import Seed
+from .._core.radii import as_radii
 from .._core.weights import Weights, position
 from .exact import routes
-from .exact.areas import cell_sizes
-from .exact.cells import SEGMENTS, pairs_for_cells
-from .exact.polygons import polygon_votes
-from .sampling import algorithms, stopping
-from .sampling.sobol import sobol
+from .exact.cells import SEGMENTS
+from .request import Request
+from .sampling import stopping
 from .sampling.union import algorithm_2
 
 
@@ -24,6 +17,7 @@ def g_r(
     points: Any,
     r: float,
     *,
+    norm: float = 2,
     method: str = "auto",
     tol: float | None = None,
     confidence: float = 0.95,
@@ -41,9 +35,12 @@ def g_r(
         n rows of d coordinates, or flat for a line. A dict's keys or an index become labels.
     r : float
         The radius of the balls.
+    norm : {2, 1, math.inf}, default 2
+        The distance, and so the balls' shape: in the plane discs, diamonds or squares.
     method : str, default "auto"
-        "exact" works on the line, in the plane, and for groups of balls that lie in a plane or
-        of which no three meet. "cells" sums the cells' true areas, and "polygons" shapely's.
+        "exact" works on the line and in the plane. With norm=2 it also works in three
+        dimensions, and above that for groups of balls that span at most three, or of which no
+        three meet. "cells" sums the cells' true areas, and "polygons" shapely's.
         "sobol" is the fast estimator, and "naive" is Algorithm 1. "auto" is "exact" where that
         is possible and quick, and otherwise "sobol".
     tol : float, optional
@@ -60,7 +57,8 @@ def g_r(
     Returns
     -------
     Weights
-        One weight for each point. They sum to 1.
+        One weight for each point. They sum to 1. Above the plane, a note says so if `r` is too
+        small to matter; `radius_for` finds a better one.
 
     Raises
     ------
@@ -70,7 +68,7 @@ def g_r(
     Warns
     -----
     UserWarning
-        If `tol` is out of reach. The result then has ``converged == False``.
+        If `tol` is out of reach. The result is then the best within the cap on samples.
 
     Notes
     -----
@@ -91,12 +89,10 @@ def g_r(
     """
     r = arguments.positive(r, "r")
     arguments.one_of(method, "method", ("auto", "exact", "cells", "polygons", "sobol", "naive"))
-    request = _Request(points, tol, confidence, samples, seed)
-    if method == "cells":
-        return request.by_site(*_from_cells(request.sites, request.counts, r), method)
-    if method == "polygons":
-        return request.by_site(*_from_polygons(request.sites, request.counts, r, segments), method)
-    return request.exactly(method, routes.exact_g_r, r) or request.estimated(method, r)
+    request = Request(points, tol, confidence, samples, seed, norm)
+    if method in ("cells", "polygons"):
+        return request.from_cells(method, r, segments)
+    return request.weigh(method, routes.exact_g_r, r)
 
 
 def f_nu(
@@ -104,6 +100,7 @@ def f_nu(
     alpha: float,
     nu: Any = None,
     *,
+    norm: float = 2,
     method: str = "auto",
     tol: float | None = None,
     confidence: float = 0.95,
@@ -120,10 +117,13 @@ def f_nu(
         The largest radius.
     nu : None, callable or frozen SciPy distribution
         The density of radii: uniform if None. It is cut off at 0 and `alpha`, and rescaled.
+        A function is only sampled, so give a very narrow spike as a distribution.
+    norm : {2, 1, math.inf}, default 2
+        The distance, and so the balls' shape: in the plane discs, diamonds or squares.
     method : str, default "auto"
         "exact" takes the same sets as `g_r` does, but smaller ones. "sobol" is the fast
-        estimator, "naive" is Algorithm 3 and "reuse" is Algorithm 4. "auto" is "exact" where
-        that is possible and quick, and otherwise "sobol".
+        estimator, "naive" is Algorithm 3 and "reuse" is Algorithm 4, for norm=2 only. "auto"
+        is "exact" where that is possible and quick, and otherwise "sobol".
     tol : float, optional
         The largest half-width wanted from an estimate, by default 0.05/n.
     confidence : float, default 0.95
@@ -146,7 +146,7 @@ def f_nu(
     Warns
     -----
     UserWarning
-        If `tol` is out of reach. The result then has ``converged == False``.
+        If `tol` is out of reach. The result is then the best within the cap on samples.
 
     Notes
     -----
@@ -163,8 +163,8 @@ def f_nu(
     """
     radii = as_radii(alpha, nu)
     arguments.one_of(method, "method", ("auto", "exact", "sobol", "naive", "reuse"))
-    request = _Request(points, tol, confidence, samples, seed)
-    return request.exactly(method, routes.exact_f_nu, radii) or request.estimated(method, radii)
+    request = Request(points, tol, confidence, samples, seed, norm)
+    return request.weigh(method, routes.exact_f_nu, radii)
 
 
 def single_weight(
@@ -221,7 +221,7 @@ def single_weight(
     0.4
     """
     r = arguments.positive(r, "r")
-    request = _Request(points, tol, confidence, samples, seed)
+    request = Request(points, tol, confidence, samples, seed)
     labels = tuple(request.labels or range(len(request.points)))
     try:
         i = position(element, labels)
@@ -232,80 +232,3 @@ def single_weight(
     return Weights(
         values, error_bars, labels=[labels[i]], method="union", samples=used, converged=converged
     )
-
-
-class _Request:
-    """The checked points and options of one call."""
-
-    def __init__(
-        self, points: Any, tol: float | None, confidence: float, samples: int | None, seed: Seed
-    ) -> None:
-        self.points, self.labels = as_points(points)
-        self.sites, self.counts, self.site_of = merge_clones(self.points)
-        self.confidence = arguments.probability(confidence, "confidence")
-        self.samples = None if samples is None else arguments.whole(samples, "samples")
-        self.wanted = None if tol is None else arguments.positive(tol, "tol")
-        self.tol = self.wanted or (None if samples else limits.DEFAULT_TOL_SHARE / len(self.points))
-        self.seed = seed if seed is None else arguments.generator(seed)
-
-    def rng(self) -> np.random.Generator:
-        return arguments.generator(self.seed)
-
-    def by_site(self, values: Floats, error: float, method: str) -> Weights:
-        converged = self.wanted is None or error <= self.wanted
-        return Weights(
-            values[self.site_of], error, labels=self.labels, method=method, converged=converged
-        )
-
-    def exactly(self, method: str, route: Callable[..., Any], radius: Any) -> Weights | None:
-        """The exact weights, or None if they are to be estimated."""
-        if method not in ("auto", "exact"):
-            return None
-        try:
-            values, error = route(self.sites, self.counts, radius, quick=method == "auto")
-        except (routes.NoExactRouteError, TooLargeError):
-            if method == "exact" or len(self.points) > limits.MAX_ESTIMATED_POINTS:
-                raise
-            return None
-        return self.by_site(values, error, "exact")
-
-    def estimated(self, method: str, radius: float | Radii) -> Weights:
-        arguments.at_most(len(self.points), limits.MAX_ESTIMATED_POINTS, "points for an estimate")
-        method = "sobol" if method == "auto" else method
-        elements: Ints | slice = slice(None)
-        if method == "sobol":
-            estimator = sobol(self.sites, self.counts, radius, self.rng(), self.confidence)
-            elements = self.site_of
-        elif isinstance(radius, Radii):
-            algorithm = algorithms.algorithm_3 if method == "naive" else algorithms.algorithm_4
-            estimator = algorithm(self.points, radius, self.rng(), self.confidence)
-        else:
-            estimator = algorithms.algorithm_1(self.points, radius, self.rng(), self.confidence)
-        values, error, samples, converged = stopping.estimate(estimator, self.tol, self.samples)
-        return Weights(
-            values[elements],
-            error[elements],
-            labels=self.labels,
-            method=method,
-            samples=samples,
-            converged=converged,
-        )
-
-
-def _from_cells(sites: Floats, counts: Ints, r: float) -> tuple[Floats, float]:
-    """`definition.g_r` with each cell's true area in place of its polygon's."""
-    votes = np.zeros(len(sites))
-    for cell, size in cell_sizes(sites, counts, pairs_for_cells(sites, r), r).items():
-        members = list(cell)
-        votes[members] += size / counts[members].sum()
-    return votes / (votes @ counts), limits.EXACT_ERROR
-
-
-def _from_polygons(sites: Floats, counts: Ints, r: float, segments: int) -> tuple[Floats, float]:
-    pairs = pairs_for_cells(sites, r, segments)
-    exact, rounding = routes.exact_g_r(sites, counts, r, quick=True)
-    if sites.shape[1] == 1:  # An interval needs no approximating.
-        return exact, rounding
-    votes = polygon_votes(sites, counts, pairs, r, segments)
-    weights = votes / (votes @ counts)
-    return weights, float(np.abs(weights - exact).max()) + rounding

@@ -1,27 +1,32 @@
 """Who shares how much with whom."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import pdist, squareform
 from scipy.special import stdtrit
 
 from .._core import arguments, limits
 from .._core.arguments import Seed
 from .._core.arrays import Floats, Ints
+from .._core.norms import as_norm, pair_distances
 from .._core.points import as_points, merge_clones
 from .._core.progress import progress_bar
-from .exact.areas import cell_sizes
-from .exact.cells import pairs_for_cells
-from .exact.neighbours import shared_fraction
+from .exact.areas import memberships
+from .exact.cells import cell_sizes
 from .sampling.membership import find_components
 from .sampling.offsets import ball_offsets, levels_needed, sobol_levels
+from .sampling.rare_events import RareEvents
 
 REPLICATES = 8  # Independent tables, whose spread gives the error.
+CONFIDENCE = 0.95
+QUANTILE = 0.985  # Of the widest entry's error. The rest of the 5% is for the other entries.
 
 
-def sharing(points: Any, r: float, *, samples: int = 8192, seed: Seed = None) -> pd.DataFrame:
+def sharing(
+    points: Any, r: float, *, norm: float = 2, samples: int = 8192, seed: Seed = None
+) -> pd.DataFrame:
     """Split each g_r weight by whom it is shared with.
 
     Parameters
@@ -30,6 +35,8 @@ def sharing(points: Any, r: float, *, samples: int = 8192, seed: Seed = None) ->
         n rows of d coordinates, or flat for a line. A dict's keys or an index become labels.
     r : float
         The radius of the balls.
+    norm : {2, 1, math.inf}, default 2
+        The distance, and so the balls' shape: in the plane discs, diamonds or squares.
     samples : int, default 8192
         How many voters to draw in each ball. On the line and in the plane the table is exact.
     seed : int or numpy.random.Generator, optional
@@ -39,7 +46,7 @@ def sharing(points: Any, r: float, *, samples: int = 8192, seed: Seed = None) ->
     -------
     DataFrame
         The symmetric n × n table χ, whose row x sums to g_r(x). `.attrs` holds the `method`,
-        and the `error`: the widest of the entries' own 95% half-widths.
+        and the `error`: a 95% half-width for every entry.
 
     Raises
     ------
@@ -66,7 +73,7 @@ def sharing(points: Any, r: float, *, samples: int = 8192, seed: Seed = None) ->
     """
     array, labels = as_points(points)
     r, samples = arguments.positive(r, "r"), arguments.whole(samples, "samples", REPLICATES)
-    rng = arguments.generator(seed)
+    rng, norm = arguments.generator(seed), as_norm(norm)
     arguments.at_most(len(array), limits.MAX_SHARING_POINTS, "points for a sharing table")
     sites, counts, site_of = merge_clones(array)
 
@@ -76,52 +83,67 @@ def sharing(points: Any, r: float, *, samples: int = 8192, seed: Seed = None) ->
         return (table + table.T) / (2 * table.sum())
 
     if array.shape[1] <= 2:
-        table, method, error = by_element(*_exact(sites, counts, r)), "exact", limits.EXACT_ERROR
+        table, method, error = (
+            by_element(*_exact(sites, counts, r, norm)),
+            "exact",
+            limits.EXACT_ERROR,
+        )
     else:
         arguments.at_most(
             samples, limits.MAX_WORK / (5 * len(array) ** 2 + 2e4), "samples for these points"
         )
-        runs = np.array([by_element(*run) for run in _sampled(sites, counts, r, samples, rng)])
-        spread = runs.std(axis=0, ddof=1).max() / REPLICATES**0.5
-        table, method, error = runs.mean(axis=0), "sobol", stdtrit(REPLICATES - 1, 0.975) * spread
+        distances = pair_distances(sites, norm)
+        table, squares = np.zeros((2, len(array), len(array)))
+        for run in _sampled(sites, counts, distances, r, norm, samples, rng):
+            estimate = by_element(*run)
+            table, squares = table + estimate / REPLICATES, squares + estimate**2 / REPLICATES
+        spread = (max((squares - table**2).max(), 0) / (REPLICATES - 1)) ** 0.5
+        votes = run[1] + run[0] @ counts - run[0].diagonal()
+        rare = RareEvents(distances, counts, r, array.shape[1], norm)
+        # A private crescent counts in full here, where in a vote it adds only a half.
+        unseen = 2 * rare.in_votes(votes, samples, CONFIDENCE).max() / (votes @ counts)
+        method, error = "sobol", np.hypot(stdtrit(REPLICATES - 1, QUANTILE) * spread, unseen)
+        error += limits.EXACT_ERROR
     frame = pd.DataFrame(table, index=labels, columns=labels)
     frame.attrs = {"method": method, "error": float(error)}
     return frame
 
 
-def _exact(sites: Floats, counts: Ints, r: float) -> tuple[Floats, Floats]:
+def _exact(sites: Floats, counts: Ints, r: float, norm: float) -> tuple[Floats, Floats]:
     """What an element on one site shares with one on another, and what it has to itself."""
     shared, private = np.zeros((len(sites), len(sites))), np.zeros(len(sites))
-    for cell, size in cell_sizes(sites, counts, pairs_for_cells(sites, r), r).items():
-        members = list(cell)
-        depth = counts[members].sum()
-        if depth == 1:
-            private[members] += size
-        else:
-            shared[np.ix_(members, members)] += size / (depth * (depth - 1))
+    for used, has, size in memberships(cell_sizes(sites, counts, r, norm), len(sites)):
+        depth, has_floats = has @ counts[used], has.astype(float)
+        private[used] += (size * (depth == 1)) @ has_floats
+        part = size * (depth > 1) / np.maximum(depth * (depth - 1), 1)
+        shared[np.ix_(used, used)] += has_floats.T * part @ has_floats
     return shared, private
 
 
 def _sampled(
-    sites: Floats, counts: Ints, r: float, samples: int, rng: np.random.Generator
-) -> list[tuple[Floats, Floats]]:
+    sites: Floats,
+    counts: Ints,
+    distances: Floats,
+    r: float,
+    norm: float,
+    samples: int,
+    rng: np.random.Generator,
+) -> Iterator[tuple[Floats, Floats]]:
     """Independent estimates of the same."""
     n, dimension = sites.shape
-    distances = squareform(pdist(sites))
-    overlap = shared_fraction(distances, r, dimension)
-    crowded, alone = find_components(sites, counts, r, distances, overlap)
+    crowded, alone = find_components(sites, counts, distances, r, norm)
     span = max((component.span for component in crowded), default=1)
     each = samples // REPLICATES
-    runs: list[tuple[Floats, Floats]] = []
+    width = levels_needed(span, dimension, norm)
     with progress_bar("sampling", total=each * REPLICATES) as progress:
         for _ in range(REPLICATES):
             shared, private = np.zeros((n, n)), np.zeros(n)
             shared[alone, alone] = each / np.maximum(counts * (counts - 1), 1)[alone]
             private[alone] = each * (counts[alone] == 1)
-            for levels, _ in sobol_levels(rng, levels_needed(span, dimension), each, 1, 1024):
-                offsets, slack = ball_offsets(levels, span, dimension)
+            for levels, _ in sobol_levels(rng, width, each, 1, 1024):
+                offsets, slack = ball_offsets(levels, span, dimension, norm)
                 for component in crowded:
-                    for i, rows, inside in component.memberships(offsets, slack):
+                    for i, rows, inside in component.memberships(offsets, slack, counts.sum()):
                         depth = inside.sum(axis=0, dtype=np.float32)
                         part = (depth > 1) / np.maximum(depth * (depth - 1), 1)
                         site, others = (
@@ -131,5 +153,4 @@ def _sampled(
                         shared[site, others] += inside @ part  # A repeated site counts once.
                         private[site] += np.count_nonzero(depth == 1)
                 progress.update(levels.shape[1])
-            runs.append((shared, private))
-    return runs
+            yield shared / each, private / each

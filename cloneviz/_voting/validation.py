@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+import itertools
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,12 +15,10 @@ from scipy.special import bdtr, stdtrit
 
 from .._core import arguments, limits
 from .._core.arguments import Seed
-from .._core.arrays import Floats
-from .._core.points import as_points
+from .._core.notes import with_notes
 from .._core.progress import progress_bar
 from .._core.weights import Weights, read_result
-from .exact.routes import ESTIMATE_INSTEAD
-from .local_voting import f_nu, g_r
+from .cases import Case, cases
 from .sampling.bounds import guaranteed_error
 
 if TYPE_CHECKING:
@@ -36,6 +36,8 @@ COLUMNS = [
     "bound",
     "coverage",
     "width",
+    "seconds",
+    "estimator",
 ]
 FAULTS = {"biased": "Biased", "stalled": "Not converging", "overconfident": "Error bars too narrow"}
 
@@ -47,69 +49,102 @@ class Validation:
     Attributes
     ----------
     table : DataFrame
-        One row for each scene, dimension and sample size, with these columns:
+        One row for each estimator, scene, dimension and sample size, with these columns:
 
         - bias, rmse: the largest mean error of a weight; the root mean squared error.
         - rate: the slope of log rmse against log samples, −½ for plain Monte Carlo.
         - error, bound: the largest error in 95% of runs; what Theorem 3 guarantees for that.
         - coverage, width: the share of runs with all weights inside their bars; the factor by
           which the bars could shrink. Both need the estimator to return `Weights`.
+        - seconds: the median time of a call.
         - stalled: the error exceeds the bound, or does not fall as the samples grow.
         - biased, overconfident: the bias, or the lack of coverage, is beyond chance. A bias
           below 0.5/samples is allowed.
     confidence : float
         What the error bars were held to.
+    runs : DataFrame
+        One row for each call: its `seed`, `seconds`, `rmse`, largest `error`, whether its bars
+        `covered` the truth, and its `weights`.
     passed : bool
         Whether no row is stalled, biased or overconfident.
     """
 
     table: pd.DataFrame
     confidence: float
+    runs: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
     def passed(self) -> bool:
         return not self.table[list(FAULTS)].any(axis=None)
 
-    def plot(self) -> Figure:
-        """Error, bias and coverage against the sample size."""
+    def plot(self, ax: Any = None) -> Figure:
+        """Draw the error against samples and against time, and the coverage, for each dimension.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes or an array of them, optional
+            Where to draw: one column for each dimension, and the first one to three of the rows.
+
+        Returns
+        -------
+        matplotlib Figure
+            What was drawn on. Bands are 95% intervals, and a cross marks a bias beyond chance.
+
+        Examples
+        --------
+        >>> result = cv.validate(lambda p, r, **effort: cv.uniform(p).values, dimensions=[2, 3])
+        >>> len(result.plot().axes)
+        4
+        """
         from .._plots.validation import plot_validation
 
-        return plot_validation(self.table, self.confidence)
+        return plot_validation(self.table, self.runs, self.confidence, ax)
 
     def __repr__(self) -> str:
-        findings = [
-            f"{finding} in {len(rows)} of {len(self.table)} cases, worst on "
-            f"{rows.iloc[0]['scene']!r} in dimension {rows.iloc[0]['dimension']}"
-            for column, finding in FAULTS.items()
-            if len(rows := self.table[self.table[column]].sort_values("rmse", ascending=False))
-        ]
-        return ". ".join(findings or [f"No fault found in {len(self.table)} cases"]) + "."
+        verdicts = {k: _verdict(rows) for k, rows in self.table.groupby("estimator", sort=False)}
+        if len(verdicts) == 1:
+            return verdicts.popitem()[1]
+        return "\n".join(f"{name}: {verdict}" for name, verdict in verdicts.items())
 
     def _repr_html_(self) -> str:
-        return f"<p><b>{html.escape(repr(self))}</b> The figures are in <code>.table</code>.</p>"
+        verdicts = html.escape(repr(self)).replace("\n", "<br>")
+        return with_notes(f"<p><b>{verdicts}</b> The figures are in <code>.table</code>.</p>", ())
+
+
+def _verdict(table: pd.DataFrame) -> str:
+    findings = [
+        f"{finding} in {len(rows)} of {len(table)} cases, worst on "
+        f"{rows.iloc[0]['scene']!r} in dimension {rows.iloc[0]['dimension']}"
+        for column, finding in FAULTS.items()
+        if len(rows := table[table[column]].sort_values("rmse", ascending=False))
+    ]
+    return ". ".join(findings or [f"No fault found in {len(table)} cases"]) + "."
 
 
 def validate(
-    estimator: Callable[..., Any],
+    estimator: Callable[..., Any] | Mapping[str, Callable[..., Any]],
     *,
-    scenes: Mapping[str, tuple[Any, float]] | None = None,
+    scenes: Mapping[str, Sequence[Any]] | None = None,
     dimensions: Sequence[int] = (2, 3, 10),
     samples: Sequence[int] = (256, 1024, 4096),
     runs: int = 20,
     rule: str = "g_r",
+    nu: Any = None,
     confidence: float = 0.95,
     seed: Seed = 0,
 ) -> Validation:
-    """Test an estimator against exact weights.
+    """Test estimators against exact weights.
 
     Parameters
     ----------
-    estimator : callable
+    estimator : callable, or a dict of them by name
         ``estimator(points, r, *, samples, seed)`` returns n numbers, or `Weights` to have its
         error bars checked too.
     scenes : dict, optional
         From a name to (points, r), in place of the built-in scenes. Each is padded to every
-        dimension that can hold it and rotated at random. It must have an exact method.
+        dimension that can hold it and rotated at random. It must have an exact method. Or to
+        (points, r, weights), with your own true weights or precise `Weights`: that scene is
+        tried just as it is.
     dimensions : sequence of int, default (2, 3, 10)
         The dimensions to try.
     samples : sequence of int, default (256, 1024, 4096)
@@ -117,7 +152,9 @@ def validate(
     runs : int, default 20
         The calls for each scene, dimension and sample size; at least 10.
     rule : {"g_r", "f_nu"}, default "g_r"
-        What is estimated. For "f_nu", ν is uniform on [0, r].
+        What is estimated. For "f_nu", r is α.
+    nu : None, callable or frozen SciPy distribution
+        For "f_nu", the density that the estimator uses, as in `f_nu`; uniform if None.
     confidence : float, default 0.95
         What the estimator's error bars claim.
     seed : int or numpy.random.Generator, default 0
@@ -126,7 +163,7 @@ def validate(
     Returns
     -------
     Validation
-        With `passed`, `plot()` and `table`, whose columns ``help(result)`` explains.
+        With `passed`, `plot()`, `table` and `runs`, whose columns ``help(result)`` explains.
 
     Raises
     ------
@@ -142,47 +179,60 @@ def validate(
     >>> validate(lambda points, r, samples, seed: np.ones(len(points)) / len(points)).passed
     False
     """
-    if not callable(estimator):
+    named = estimator if isinstance(estimator, Mapping) else {"estimator": estimator}
+    if not named or not all(map(callable, named.values())):
         raise TypeError("estimator must be a function: estimator(points, r, *, samples, seed).")
-    exact = {"g_r": g_r, "f_nu": f_nu}[arguments.one_of(rule, "rule", ("g_r", "f_nu"))]
+    if arguments.one_of(rule, "rule", ("g_r", "f_nu")) == "g_r" and nu is not None:
+        raise ValueError("nu needs rule='f_nu'.")
     sizes, runs = _whole_numbers(samples, "samples"), arguments.whole(runs, "runs", least=10)
     confidence, rng = arguments.probability(confidence, "confidence"), arguments.generator(seed)
-    cases = list(_cases(scenes, _whole_numbers(dimensions, "dimensions"), rng))
-    if left_out := set(scenes or ()) - {name for name, _, _ in cases}:
-        raise ValueError(f"scenes: {left_out.pop()!r} fits in none of the dimensions: add its own.")
-    alarm = FALSE_ALARM / (len(cases) * len(sizes))
-    calls = len(cases) * len(sizes) * runs
-    arguments.at_most(calls, limits.MAX_ESTIMATOR_CALLS, "calls of the estimator")
+    tried = cases(scenes, _whole_numbers(dimensions, "dimensions"), rule, nu, rng)
+    cells = len(named) * len(tried) * len(sizes)
+    arguments.at_most(cells * runs, limits.MAX_ESTIMATOR_CALLS, "calls of the estimator")
 
-    rows = []
-    with progress_bar("validating", total=calls, unit="runs") as progress:
-        for name, points, r in cases:
-            where = f"{name!r} in dimension {points.shape[1]}"
-            try:
-                truth = exact(points, r, method="exact")  # type: ignore[operator]
-            except ValueError as error:
-                cause = str(error).removesuffix(ESTIMATE_INSTEAD)
-                raise ValueError(f"scenes: {where} has no exact weights. {cause}") from None
-            found = []
-            for k in sizes:
-                seeds = rng.integers(2**31, size=runs).tolist()
-                results = [_run(estimator, points, r, k, seed, where) for seed in seeds]
-                bound = guaranteed_error(len(points), k, 1 - confidence) if exact is g_r else np.nan
-                case = {"scene": name, "dimension": points.shape[1], "samples": k, "bound": bound}
-                found.append(case | _measures(results, truth, k, confidence, alarm))
+    rows, calls = [], []
+    with progress_bar("validating", total=cells * runs, unit="runs") as progress:
+        for case, k in itertools.product(tried, sizes):
+            seeds = rng.integers(2**31, size=runs).tolist()
+            n, dimension = case.points.shape
+            bound = guaranteed_error(n, k, 1 - confidence) if rule == "g_r" else np.nan
+            for name, function in named.items():
+                key = {
+                    "estimator": str(name),
+                    "scene": case.name,
+                    "dimension": dimension,
+                    "samples": k,
+                }
+                made = [key | _call(function, name, case, k, seed) for seed in seeds]
+                measures = _measures(made, case.truth, k, confidence, FALSE_ALARM / cells)
+                rows.append(key | measures | {"bound": bound})
+                calls += made
                 progress.update(runs)
-            rate = _rate(sizes, [row["rmse"] for row in found])
-            rows += [row | {"rate": rate} for row in found]
     table = pd.DataFrame(rows)
-    table["stalled"] = _stalled(table, sizes)
-    return Validation(table[[*COLUMNS, *FAULTS]], confidence)
+    by_case = table.groupby(["estimator", "scene", "dimension"])["rmse"]
+    table["rate"] = by_case.transform(lambda rmse: _rate(sizes, rmse.tolist()))
+    table["stalled"] = pd.concat(_stalled(own, sizes) for _, own in table.groupby("estimator"))
+    return Validation(table[[*COLUMNS, *FAULTS]], confidence, pd.DataFrame(calls))
 
 
-def _run(estimator: Any, points: Floats, r: float, k: int, seed: int, where: str) -> Weights:
+def _call(estimator: Any, name: str, case: Case, k: int, seed: int) -> dict[str, Any]:
     try:
-        return read_result(estimator(points.copy(), r, samples=k, seed=seed), len(points))
+        points, start = case.points.copy(), time.perf_counter()
+        result = estimator(points, case.r, samples=k, seed=seed)
+        seconds, weights = time.perf_counter() - start, read_result(result, len(points))
     except Exception as error:
-        raise ValueError(f"The estimator failed on {where} with samples={k}: {error}") from error
+        who = "The estimator" if name == "estimator" else f"The estimator {name!r}"
+        raise ValueError(f"{who} failed on {case} with samples={k}: {error}") from error
+    errors = np.abs(weights.values - case.truth.values)
+    is_covered = (errors <= weights.error + case.truth.error).all()
+    return {
+        "seed": seed,
+        "seconds": seconds,
+        "rmse": np.sqrt(np.mean(errors**2)),
+        "error": errors.max(),
+        "covered": float(is_covered) if weights.error.any() else np.nan,
+        "weights": weights,
+    }
 
 
 def _stalled(table: pd.DataFrame, sizes: list[int]) -> Any:
@@ -199,44 +249,17 @@ def _whole_numbers(values: Any, name: str) -> list[int]:
     return found
 
 
-def _built_in_scenes(dimension: int) -> dict[str, tuple[Floats, float]]:
-    r = max(1.0, 0.6 * dimension**0.5)
-    clusters = np.array([(0, 0), (0.7, 0.5), (2.6, 0), (2.8, 0.2), (2.5, -0.3), (3.1, -0.1)])
-    arms = np.eye(min(dimension, 4))
-    scenes = {
-        "two clusters": clusters,
-        "barely overlapping": np.array([(0, 0), (1.85, 0), (3.7, 0.3), (12, 0)]),
-        "deeply overlapping": np.vstack([0.05 * clusters, [(9, 0)]]),
-        # No three balls meet, and from three dimensions up no plane holds it.
-        "star": 1.45 * r * np.vstack([0 * arms[:1], arms, -arms[:1]]),
-    }
-    return {name: (points[:, :dimension], r) for name, points in scenes.items()}
-
-
-def _cases(
-    scenes: Mapping[str, tuple[Any, float]] | None, dimensions: list[int], rng: np.random.Generator
-) -> Iterator[tuple[str, Floats, float]]:
-    if scenes is not None and not (
-        isinstance(scenes, Mapping) and all(len(scene) == 2 for scene in scenes.values())
-    ):
-        raise TypeError("scenes must be a dict from a name to (points, r).")
-    for dimension in dimensions:
-        for name, (given, r) in (scenes or _built_in_scenes(dimension)).items():
-            points = as_points(given, f"scenes[{name!r}]")[0]
-            if points.shape[1] <= dimension:
-                axes = np.linalg.qr(rng.normal(size=(dimension, points.shape[1])))[0]
-                yield name, points @ axes.T, r
-
-
 def _measures(
-    results: list[Weights], truth: Weights, k: int, confidence: float, alarm: float
+    calls: list[dict[str, Any]], truth: Weights, k: int, confidence: float, alarm: float
 ) -> dict[str, Any]:
+    results = [call["weights"] for call in calls]
     values, bars = np.array(results), np.array([result.error for result in results])
     runs, n = values.shape
     errors = values - truth.values
     bias = np.abs(errors.mean(axis=0))
     noise = stdtrit(runs - 1, 1 - alarm / (2 * n)) * errors.std(axis=0, ddof=1) / runs**0.5
     measures = {
+        "seconds": np.median([call["seconds"] for call in calls]),
         "bias": bias.max(),
         "rmse": np.sqrt((errors**2).mean()),
         "error": np.quantile(np.abs(errors).max(axis=1), confidence),
@@ -245,7 +268,7 @@ def _measures(
     }
     if not bars.any():
         return measures | {"coverage": np.nan, "width": np.nan, "overconfident": False}
-    worst = (np.abs(errors) / (bars + truth.error)).max(axis=1)
+    worst = (np.abs(errors) / (bars + truth.error + 1e-300)).max(axis=1)
     covered = np.count_nonzero(worst <= 1)
     return measures | {
         "coverage": covered / runs,

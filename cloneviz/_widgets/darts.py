@@ -13,7 +13,7 @@ from .._core.arrays import Floats
 from .._core.weights import Weights
 from .._scene.model import Scene, coordinates, in_plane
 from .._scene.pane import Pane
-from .._voting.sampling.algorithms import GROUPS, at_stake, normalised
+from .._voting.sampling.algorithms import GROUPS, normalised, rare_events
 from ..definition import depth, uniform_in_ball
 from .scene_state import SceneState
 from .scene_widget import DEFAULT_POINTS, SceneWidget, starting_scene
@@ -35,6 +35,8 @@ class DartsState(SceneState):
     def __post_init__(self) -> None:
         at_most(len(self.scene.elements), limits.MAX_DARTS_POINTS, "points for darts")
         at_most(len(self.scene.elements[0].at), 2, "coordinates of a point for darts")
+        if self.scene.norm != 2:
+            raise ValueError("Darts are thrown at discs, so the scene's norm must be 2.")
         at_most(self.throws, limits.MAX_THROWS, "throws", "Clear the darts to start again.")
 
     def throw(self, count: int) -> Self:
@@ -56,7 +58,7 @@ class DartsState(SceneState):
             np.bincount(np.arange(k) % GROUPS, 1 / depth(points - x, r * offsets, r))
             for x, offsets in zip(points, self.offsets(), strict=True)
         ]
-        values, error = normalised(np.transpose(sums), k, at_stake(points, r), 0.95)
+        values, error = normalised(np.transpose(sums), k, rare_events(points, r), 0.95)
         return Weights(values, error, labels=self.scene.points, method="naive", samples=k)
 
 

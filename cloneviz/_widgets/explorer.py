@@ -16,7 +16,15 @@ from .auditor import Auditor
 from .scene_state import SceneState
 from .scene_widget import DEFAULT_POINTS, SceneWidget, chosen, starting_scene
 
-SETTINGS = ("set_box", "set_nu", "show_axioms", "open_axiom", "open_ready", "go_to_step")
+SETTINGS = (
+    "set_box",
+    "set_nu",
+    "set_norm",
+    "show_axioms",
+    "open_axiom",
+    "open_ready",
+    "go_to_step",
+)
 
 
 class Explorer(SceneWidget[SceneState]):
@@ -35,11 +43,14 @@ class Explorer(SceneWidget[SceneState]):
         (a, b)}`` gives ν the shape of Beta(a, b). Two rules are shown side by side.
     box : (lower corner, upper corner), optional
         What Voronoi divides, and what the points must stay in.
+    norm : {2, 1, math.inf}, optional
+        The distance, which makes the balls discs, diamonds or squares. "voronoi",
+        "inverse_density" and "cluster_average" stay Euclidean, and their titles say so.
     axioms : bool, str or list of str, optional
         Whether the axioms are measured from the start, or the keys of the only ones to show.
     controls : str or list of str, optional
-        The only controls to show, among "rules", "nu", "r", "name", "clone", "delete", "undo",
-        "axioms" and "menu". The points can always be dragged.
+        The only controls to show, among "rules", "nu", "norm", "r", "name", "clone", "delete",
+        "undo", "axioms" and "menu". The points can always be dragged.
 
     Raises
     ------
@@ -66,10 +77,11 @@ class Explorer(SceneWidget[SceneState]):
         r: float | None = None,
         rules: Any = None,
         box: Any = None,
+        norm: float | None = None,
         axioms: Any = None,
         controls: Any = None,
     ) -> None:
-        state = _starting_state(points_or_scene, r=r, rules=rules, box=box)
+        state = _starting_state(points_or_scene, r=r, rules=rules, box=box, norm=norm)
         if axioms is not None:
             scene = state.scene.replace(axioms=bool(axioms))
             state = state.but(scene=scene, start=scene)
@@ -85,8 +97,8 @@ class Explorer(SceneWidget[SceneState]):
         Parameters
         ----------
         name : str
-            "circling_clone", "off_centre_pair", "flood", "locality_ring", "conflict" or
-            "dummy_dimension".
+            "circling_clone", "off_centre_pair", "flood", "locality_ring", "conflict",
+            "dummy_dimension" or "squares".
         axioms, controls : optional
             What to show, as for `Explorer`.
 
@@ -151,6 +163,7 @@ class Explorer(SceneWidget[SceneState]):
     def _describe_pane(self, state: SceneState, shown: Pane) -> dict[str, Any]:
         described = super()._describe_pane(state, shown)
         described["choice"] = self._choice_number(shown.rule)
+        described["hasBalls"] = shown.rule.about.takes_norm and described["hasLength"]
         described["nu"] = shown.rule.nu if shown.rule.about.takes_nu else None
         if state.ready and READY_SCENES[state.ready].compares:
             described["before"] = _without_clones(state.scene, shown.rule)

@@ -14,6 +14,7 @@ from .._core.arguments import one_of, whole
 from .._core.points import as_box
 from .._rules.catalogue import RuleChoice
 from .._scene import edits
+from .._scene.file import norm_from_json
 from .._scene.model import Corners, Element, Scene, coordinates
 from .._scene.pane import Pane, pane
 from .._scene.ready_scenes import READY_SCENES, STEPS
@@ -89,6 +90,9 @@ class SceneState:
         corners = np.array(self.scene.box)
         corners[:, :2] = as_box(box)
         return self.but(scene=self.scene.replace(box=corners))
+
+    def set_norm(self, norm: Any) -> Self:
+        return self.but(scene=self.scene.replace(norm=norm_from_json(norm)))
 
     def set_nu(self, nu: Any) -> Self:
         rules = [

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from .._core import limits
 from .._core.arguments import brief, one_of
 from .._core.weights import Weights
-from .._scene.file import from_text, to_document
+from .._scene.file import from_text, norm_in_json, to_document
 from .._scene.model import Scene, find
 from .._scene.palette import COLOURS
 from .._scene.pane import Pane, settings
@@ -16,7 +16,7 @@ from .scene_state import SceneState
 from .scripts import script
 
 DEFAULT_POINTS = {"A": (-2.0, 0.4), "B": (0.9, 0.5), "C": (1.9, -0.2), "D": (0.6, -0.7)}
-CONTROLS = ("rules", "nu", "r", "name", "clone", "delete", "undo", "axioms", "menu")
+CONTROLS = ("rules", "nu", "norm", "r", "name", "clone", "delete", "undo", "axioms", "menu")
 EDITS = (
     "select",
     "move",
@@ -172,6 +172,7 @@ class SceneWidget(Widget[State]):
             "title": about.title,
             "settings": settings(state.scene, shown.rule),
             "picture": about.picture,
+            "norm": norm_in_json(shown.rule.norm(state.scene.norm)),
             "hasLength": bool(about.length),
             "locality": about.locality * state.scene.r,
             "weights": None if weights is None else weights.values.tolist(),

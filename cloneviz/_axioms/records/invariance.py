@@ -23,6 +23,8 @@ def search_probes(trial: Trial, scenes: TrialScenes, jumps: Jumps) -> Iterator[P
     for length in scenes.lengths:
         scene = scenes.huddle(4, length)
         turn = np.linalg.qr(scenes.rng.normal(size=(scenes.dimension,) * 2))[0]
+        if trial.norm != 2:  # Then only swapping and flipping axes keeps the distances.
+            turn = scenes.rng.permutation(np.eye(scenes.dimension))
         turn *= scenes.rng.choice([-1, 1], scenes.dimension)
         yield Fixed(trial.change, scene, scene[0] + (scene - scene[0]) @ turn)
     for count in DUMMIES:
@@ -36,7 +38,8 @@ def live_probes(shown: OnScreen) -> Iterator[Probe]:
     roomier, centre = np.where(above > -below, above, below), points.mean(axis=0)
     turned = points.copy()
     if points.shape[1] > 1:
-        turned[:, :2] = centre[:2] + (points - centre)[:, :2] @ [[0.8, 0.6], [-0.6, 0.8]]
+        cos, sin = (0.8, 0.6) if shown.trial.norm == 2 else (0, 1)
+        turned[:, :2] = centre[:2] + (points - centre)[:, :2] @ [[cos, sin], [-sin, cos]]
     shifted = [points + share * roomier for share in (0.5, 0.99)]
     for after in (
         *shifted,

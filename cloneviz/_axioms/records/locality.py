@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..axiom import Axiom
-from ..gaps import Gap, Trial, far_from
+from ..gaps import Gap, Trial
 from ..jumps import Jumps, Probe
 from ..on_screen import OnScreen
 from ..probes import bridging, cloned
@@ -14,22 +14,22 @@ from ..trial_scenes import TrialScenes
 
 def search_probes(trial: Trial, scenes: TrialScenes, jumps: Jumps) -> Iterator[Probe]:
     for k, scene in enumerate((*scenes.with_far_point(), *list(scenes.assorted())[-6:])):
-        if len(far_from(scene, 0, scenes.locality)):
-            yield cloned(trial, scene, 0, scenes.direction() * (k % 7 < 6), scenes.locality)
+        if len(trial.far_from(scene, 0)):
+            yield cloned(trial, scene, 0, scenes.direction() * (k % 7 < 6), only_far=True)
     for scene, way in jumps:  # The original on one side of a jump, its clone on the other.
         for x in np.flatnonzero(way.any(axis=1)).tolist():
-            if len(far_from(scene, x, scenes.locality + trial.size / 10)):
+            if len(trial.far_from(scene, x, margin=trial.size / 10)):
                 yield bridging(trial, scene, x, way[x])
                 yield bridging(trial, scene, x, -way[x])
 
 
 def live_probes(shown: OnScreen) -> Iterator[Probe]:
     trial, x = shown.trial, shown.x
-    if len(far_from(shown.points, x, shown.locality)):
+    if len(trial.far_from(shown.points, x)):
         for way in (shown.inwards, 0 * shown.inwards):
-            yield cloned(trial, shown.points, x, way, shown.locality)
+            yield cloned(trial, shown.points, x, way, only_far=True)
         for scene, way in shown.jumps:
-            if len(far_from(scene, x, 1.001 * shown.locality)):
+            if len(trial.far_from(scene, x, margin=shown.locality / 1000)):
                 yield bridging(trial, scene, x, way[x])
                 yield bridging(trial, scene, x, -way[x])
 

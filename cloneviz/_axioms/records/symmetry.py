@@ -14,6 +14,8 @@ from ..trial_scenes import TrialScenes
 
 
 def search_probes(trial: Trial, scenes: TrialScenes, jumps: Jumps) -> Iterator[Probe]:
+    for scene in scenes.lopsided():
+        yield Fixed(trial.difference, scene, [0], [1])
     for scene, swap in scenes.symmetric():
         yield Fixed(trial.difference, scene, range(len(scene)), swap)
     for scene in list(scenes.assorted())[::6]:

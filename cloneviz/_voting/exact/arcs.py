@@ -16,6 +16,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ..._core import limits
 from ..._core.arrays import Bools, Floats, Ints
+from . import precise
 from .line import close_gaps
 
 TURN = 2 * np.pi
@@ -54,14 +55,27 @@ def neighbour_tables(sites: Floats, pairs: Ints) -> Iterator[tuple[Ints, Ints, F
         yield circle, disc, dx, dy
 
 
-def cut_circles(direction: Floats, distance: Floats) -> Crossings:
-    """Cut unit circles by the unit discs that lie this far away in these directions.
+def half_widths(sites: Floats, circle: Ints, disc: Ints, distance: Floats, r: Floats) -> Floats:
+    """Half the angle of each circle that each disc covers, for each radius along the first axis."""
+    cosine = distance / (2 * r)
+    half = np.arccos(np.minimum(cosine, 1))
+    # Where discs nearly touch, an arccosine has lost half its digits.
+    if (is_touching := np.abs(cosine - 1) < precise.NEARLY).any():
+        k, row, column = np.unravel_index(np.flatnonzero(is_touching), half.shape)
+        ends = sites[circle[row, 0]], sites[disc[row, column]]
+        squared_sine = precise.squared_half_chord(*ends, r[k, 0, 0])
+        half[k, row, column] = np.arcsin(np.sqrt(squared_sine.clip(min=0)))
+    return half
+
+
+def cut_circles(direction: Floats, half_width: Floats) -> Crossings:
+    """Cut unit circles by the unit discs that lie in these directions.
 
     A disc that is out of reach is entered and left at one place, and so changes nothing.
     """
-    rows, width = distance.shape
+    rows, width = half_width.shape
     middle = (direction * (TICKS / TURN)).astype(np.int64)
-    half = (np.arccos(np.minimum(distance / 2, 1)) * (TICKS / TURN)).astype(np.int64)
+    half = (half_width * (TICKS / TURN)).astype(np.int64)
     # Bearings are integers that wrap after a turn. Their lowest bits carry the column, since
     # a plain sort is several times quicker than an argsort.
     column_bits = 2 ** (2 * width).bit_length() - 1
@@ -126,7 +140,8 @@ def plane_votes(sites: Floats, counts: Ints, pairs: Ints, radii: Floats) -> Floa
             copy = n * np.arange(k, k + len(r))[:, None, None]
             row = (copy + circle).ravel()
             turned = direction - outwards[k : k + at_once, circle[:, 0]]
-            cuts = cut_circles(turned.reshape(len(row), -1), (distance / r).reshape(len(row), -1))
+            half = half_widths(sites, circle, disc, distance, r)
+            cuts = cut_circles(turned.reshape(len(row), -1), half.reshape(len(row), -1))
             own, others = (_stack(counts.take(i), len(r)) for i in (circle, disc))
             mine, theirs = _integrate(cuts, _swept(cuts.half_bearing, reach[row]), own, others)
             votes[row] += mine

@@ -8,11 +8,12 @@ import shapely
 
 from ..._core import limits
 from ..._core.arguments import at_most, positive, whole
-from ..._core.arrays import Floats, Ints, groups
+from ..._core.arrays import Floats, Ints
+from ..._core.norms import as_norm
 from ..._core.points import as_points, merge_clones
-from .areas import cell_sizes
-from .neighbours import overlapping_pairs
-from .polygons import cell_shapes
+from .areas import Sizes, areas, lengths, memberships
+from .neighbours import TOUCHING, overlapping_pairs
+from .polygons import Faces
 
 SEGMENTS = 64
 
@@ -30,7 +31,7 @@ class Cell:
     geometry: Any = field(repr=False)
 
 
-def cells(points: Any, r: float, *, segments: int = SEGMENTS) -> list[Cell]:
+def cells(points: Any, r: float, *, norm: float = 2, segments: int = SEGMENTS) -> list[Cell]:
     """Cut the line or the plane into cells, each with one set of points in reach.
 
     Parameters
@@ -39,6 +40,8 @@ def cells(points: Any, r: float, *, segments: int = SEGMENTS) -> list[Cell]:
         n rows of d coordinates, or flat for a line. A dict's keys or an index become labels.
     r : float
         The radius of the balls.
+    norm : {2, 1, math.inf}, default 2
+        Whether the balls are discs, diamonds or squares.
     segments : int, default 64
         The straight pieces in a quarter circle of each cell's shape. The areas do not use it.
 
@@ -62,26 +65,32 @@ def cells(points: Any, r: float, *, segments: int = SEGMENTS) -> list[Cell]:
     [((0,), 1.913), ((1,), 1.913), ((0, 1), 1.228)]
     """
     sites, counts, site_of = merge_clones(as_points(points)[0])
-    r, dimension = positive(r, "r"), sites.shape[1]
-    pairs = pairs_for_cells(sites, r, segments)
-    elements = [group.tolist() for group in groups(site_of)]
-    sizes = cell_sizes(sites, counts, pairs, r)
+    r, norm, dimension = positive(r, "r"), as_norm(norm), sites.shape[1]
+    pairs = pairs_for_cells(sites, r, norm, segments)
+    sizes = cell_sizes(sites, counts, r, norm)
     if dimension == 2:
-        shapes = cell_shapes(sites, pairs, r, segments)
+        shapes = Faces(sites, pairs, r, norm, segments).shapes()
     else:
-        shapes = {cell: _interval(sites[:, 0], cell, r) for cell in sizes}
-    found = [
-        Cell(
-            members=tuple(sorted(i for site in cell for i in elements[site])),
-            area=size * r**dimension,
-            geometry=shapes[cell] if cell in shapes else shapely.Polygon(),
-        )
-        for cell, size in sizes.items()
-    ]
+        shapes = {key: _interval(sites[:, 0], key, r) for key in sizes}
+    found, keys, nothing = [], iter(sizes), shapely.Polygon()
+    numbers = np.arange(len(site_of)).astype(object)  # So that all the tuples share their integers.
+    for used, has, block in memberships(sizes, len(sites)):
+        elements = np.flatnonzero(np.isin(site_of, used))
+        for row, size in zip(has[:, used.searchsorted(site_of[elements])], block, strict=True):
+            shape = shapes.get(next(keys), nothing)
+            found.append(Cell(tuple(numbers[elements[row]]), float(size * r**dimension), shape))
     return sorted(found, key=lambda cell: (len(cell.members), cell.members))
 
 
-def pairs_for_cells(sites: Floats, r: float, segments: int = SEGMENTS) -> Ints:
+def cell_sizes(sites: Floats, counts: Ints, r: float, norm: float) -> Sizes:
+    """Each cell's true length in units of r, or its true area in units of r²."""
+    pairs = pairs_for_cells(sites, r, norm)
+    if sites.shape[1] == 1:
+        return lengths(sites, counts, r)
+    return areas(sites, pairs, r) if norm == 2 else Faces(sites, pairs, r, norm, 1).sizes()
+
+
+def pairs_for_cells(sites: Floats, r: float, norm: float, segments: int = SEGMENTS) -> Ints:
     """The overlapping pairs of a scene whose cells can be built."""
     if sites.shape[1] > 2:
         raise ValueError(
@@ -92,12 +101,12 @@ def pairs_for_cells(sites: Floats, r: float, segments: int = SEGMENTS) -> Ints:
     at_most(len(sites), limits.MAX_CELL_SITES, "distinct points for cells", remedy)
     vertices = 4 * whole(segments, "segments") * len(sites)
     at_most(vertices, limits.MAX_POLYGON_CORNERS, "polygon corners", "Use fewer segments.")
-    return overlapping_pairs(sites, r, limits.MAX_CELL_PAIRS, remedy)
+    return overlapping_pairs(sites, r * TOUCHING, limits.MAX_CELL_PAIRS, remedy, norm)
 
 
-def _interval(line: Floats, cell: frozenset[int], r: float) -> Any:
+def _interval(line: Floats, key: int, r: float) -> Any:
     """Where the sorted sites from `first` to `last` all reach, and their neighbours do not."""
-    first, last = min(cell), max(cell)
+    first, last = (key & -key).bit_length() - 1, key.bit_length() - 1
     left = max(line[last] - r, line[first - 1] + r if first else -np.inf)
     right = min(line[first] + r, line[last + 1] - r if last + 1 < len(line) else np.inf)
     return shapely.LineString([(left, 0), (right, 0)] if left < right else None)

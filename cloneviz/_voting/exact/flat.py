@@ -1,8 +1,8 @@
-"""Votes of a set that lies in a plane of a larger space.
+"""Votes of a set that spans only k = 2 or 3 dimensions of a larger space.
 
-Each slice of the space parallel to that plane cuts the balls in equal discs. So the vote in
-the space is the average, over the slices, of the vote in the plane at the discs' radius s.
-Weighted by their area, the slices have (s/r)² ~ Beta(2, (d − 2)/2).
+Each slice of the space parallel to that span cuts the balls in equal balls of k dimensions. So the
+vote is the average, over the slices, of the vote in k dimensions at those balls' radius s.
+Weighted by their volume, the slices have (s/r)² ~ Beta(k/2 + 1, (d − k)/2).
 """
 
 import numpy as np
@@ -16,35 +16,40 @@ from ..._core.radii import Radii
 from .arcs import plane_votes
 from .neighbours import overlapping_pairs
 from .quadrature import average
+from .spheres import space_votes
 
 
 def flatten(sites: Floats, r: float) -> tuple[Floats, float] | None:
-    """Coordinates in the set's plane and a bound on what that does to a vote; None if not flat."""
+    """Coordinates in the set's span, and a bound on what that does to a vote; None if k > 3."""
     offsets = sites - sites[0]
-    axes = np.linalg.svd(offsets, full_matrices=False)[2][:2]
-    in_plane = offsets @ axes.T
-    # Moving a ball by ε changes at most a fraction of about ε√d / r of it.
-    thickness = np.linalg.norm(offsets - in_plane @ axes, axis=1).max()
-    harm = float(thickness * np.sqrt(sites.shape[1]) / r)
-    return (in_plane, harm) if harm <= limits.FLAT_SET_ERROR else None
+    axes = np.linalg.svd(offsets, full_matrices=False)[2]
+    for span in (2, 3):
+        flat = offsets @ axes[:span].T
+        # Moving a ball by ε changes at most a fraction of about ε√d / r of it.
+        thickness = np.linalg.norm(offsets - flat @ axes[:span], axis=1).max()
+        harm = float(thickness * np.sqrt(sites.shape[1]) / r)
+        if harm <= limits.FLAT_SET_ERROR:
+            return flat, harm
+    return None
 
 
-def flat_votes(in_plane: Floats, counts: Ints, r: float, dimension: int) -> tuple[Floats, float]:
+def flat_votes(flat: Floats, counts: Ints, r: float, dimension: int) -> tuple[Floats, float]:
     """The votes and their accuracy."""
-    sites, _, site_of = merge_clones(in_plane)  # Flattening can make near clones equal.
-    counts = np.bincount(site_of, counts).astype(int)
-    b = (dimension - 2) / 2
+    sites, _, site_of = merge_clones(flat)  # Flattening can make near clones equal.
+    counts, span = np.bincount(site_of, counts).astype(int), flat.shape[1]
+    a, b = span / 2 + 1, (dimension - span) / 2
     slices = Radii(
         r,
-        lambda s: betainc(2, b, np.minimum(s / r, 1) ** 2),
-        lambda level: r * np.sqrt(betaincinv(2, b, level)),
+        lambda s: betainc(a, b, np.minimum(s / r, 1) ** 2),
+        lambda level: r * np.sqrt(betaincinv(a, b, level)),
     )
     pairs = overlapping_pairs(sites, r)
-    votes, error = average(
-        lambda radii: plane_votes(sites, counts, pairs, radii),
-        slices,
-        kinks=pdist(sites) / 2,
-        tol=limits.FLAT_SET_ERROR,
-        cost=len(sites) + 2 * len(pairs),
-    )
+
+    def votes_at(radii: Floats) -> Floats:
+        if span == 2:
+            return plane_votes(sites, counts, pairs, radii)
+        return space_votes(sites, counts, radii)
+
+    cost = len(sites) + 2 * len(pairs)
+    votes, error = average(votes_at, slices, pdist(sites) / 2, limits.FLAT_SET_ERROR, cost)
     return votes[site_of], error

@@ -9,6 +9,7 @@ from ..._core.progress import progress_bar
 from ..._core.radii import Radii
 
 KINKS_USED = 64  # With more, each is slight, and halving finds those that matter.
+SCALE_STEP = 4.0
 HALVINGS = 50  # A float has no more digits to halve.
 
 
@@ -33,7 +34,10 @@ def average(
     """
     levels = np.unique(radii.cdf(kinks))
     levels = levels[:: len(levels) // KINKS_USED + 1]
-    edges = np.union1d(np.linspace(0, 1, 9), levels)
+    # A panel for each scale of radii, or one with little mass could hide between two nodes.
+    scales = radii.alpha / SCALE_STEP ** np.arange(1, HALVINGS)
+    scales = radii.cdf(scales[scales > kinks.min(initial=np.inf)])
+    edges = np.unique(np.concatenate([np.linspace(0, 1, 9), levels, scales]))
     left, width = edges[:-1], np.diff(edges)
     panels_at_once = max(1, 2**16 // cost)
 

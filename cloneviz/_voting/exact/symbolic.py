@@ -1,5 +1,6 @@
 """g_r as closed forms. Sample values decide what overlaps what; sympy writes the areas."""
 
+from collections import Counter
 from collections.abc import Mapping
 from itertools import combinations, pairwise
 from numbers import Real
@@ -84,20 +85,17 @@ def symbolic_g_r(points: Any, r: Any, *, at: Mapping[Any, Any] | None = None) ->
     sample, radius = Sample(at or {}), _exact(r, "r")
     if sample.value(radius) <= 0:
         raise ValueError(f"r must be positive, not {sample.value(radius)}.")
-    elements = [
-        tuple(_exact(x, f"points: each coordinate of row {i}") for x in row)
-        for i, row in enumerate(equal_rows(*rows_and_labels(points)))
-    ]
-    counts = {site: elements.count(site) for site in set(elements)}
-    dimension = len(elements[0])
-    if dimension not in SITES_BY_DIMENSION:
+    rows = equal_rows(*rows_and_labels(points))
+    if (dimension := len(rows[0])) not in SITES_BY_DIMENSION:
         raise ValueError(f"Closed forms need points with 1 or 2 coordinates, not {dimension}.")
-    at_most(
-        len(counts), SITES_BY_DIMENSION[dimension], "distinct points for closed forms", "Use g_r."
-    )
+    elements, limit = [], SITES_BY_DIMENSION[dimension]
+    counts: Counter[Site] = Counter()
+    for i, row in enumerate(rows):
+        elements.append(tuple(_exact(x, f"points: each coordinate of row {i}") for x in row))
+        counts[elements[-1]] += 1
+        at_most(len(counts), limit, "distinct points for closed forms so far", "Use g_r.")
     if len({tuple(map(sample.value, site)) for site in counts}) < len(counts):
         raise ValueError("Two different points coincide at the sample: choose other values in at.")
-    counts = dict(sorted(counts.items(), key=lambda item: elements.index(item[0])))
     votes = (_on_line if dimension == 1 else _in_plane)(counts, radius, sample)
     total = sp.Add(*(count * votes[site] for site, count in counts.items()))
     return [_ratio(votes[site], total) for site in elements]

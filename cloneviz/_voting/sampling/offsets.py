@@ -37,17 +37,34 @@ def sobol_levels(
         yield levels[:, wanted], replicate[wanted]
 
 
-def levels_needed(span: int, dimension: int) -> int:
+def levels_needed(span: int, dimension: int, norm: float = 2) -> int:
+    if norm != 2:
+        return dimension + (norm == 1)
     planes = (span + 1) // 2
     return 2 * planes + (2 * planes < dimension)
 
 
-def ball_offsets(levels: Floats, span: int, dimension: int) -> tuple[Floats, Floats]:
+def cube_to_ball(levels: Floats, norm: float) -> Floats:
+    """Map the unit cube to the ball of the maximum norm or of the 1-norm."""
+    signed = 2 * levels - 1
+    if norm != 1:
+        return signed
+    # Exponential lengths, divided by their sum and one more, are uniform in a simplex.
+    lengths = -np.log(np.abs(signed).clip(min=1e-30))
+    return np.copysign(lengths / lengths.sum(axis=0), signed)[:-1]
+
+
+def ball_offsets(
+    levels: Floats, span: int, dimension: int, norm: float = 2
+) -> tuple[Floats, Floats]:
     """Map the unit cube to the ball. Returns the first `span` coordinates of u, and 1 − |u|².
 
     |u|² is a stick that each pair of coordinates breaks a piece off. With k coordinates after
-    the pair, the share left over is U^(2/k), and the pair points at a uniform angle.
+    the pair, the share left over is U^(2/k), and the pair points at a uniform angle. The other
+    norms need the whole of u, and their slack is r² = 1.
     """
+    if norm != 2:
+        return cube_to_ball(levels, norm), np.ones_like(levels[0])
     log_length = np.log(levels[0]) * np.float32(2 / dimension)
     angles, breaks = levels[1::2] * np.float32(2 * np.pi), levels[2::2]
     after = dimension - 2 * np.arange(1, len(breaks) + 1, dtype=np.float32)

@@ -22,7 +22,8 @@ class Estimator(NamedTuple):
 
     run: Callable[[int, tqdm], tuple[Floats, Floats]]
     work: float
-    best_rate: float = 0.5  # The error falls no faster than samples ** -best_rate.
+    # If given: sample on, from (tol, cap, progress), only in the balls that still need it.
+    until: Callable[[float, int, tqdm], tuple[Floats, Floats, int]] | None = None
 
 
 class Estimate(NamedTuple):
@@ -33,24 +34,32 @@ class Estimate(NamedTuple):
 
 
 def estimate(estimator: Estimator, tol: float | None, samples: int | None) -> Estimate:
-    """Draw `samples` if that is given. Otherwise make longer and longer runs until `tol` holds.
-
-    Each run starts afresh, so its error bars owe nothing to the luck of the one before.
-    """
+    """Draw `samples` if that is given. Otherwise go on until `tol` holds, or up to the cap."""
     cap = min(limits.MAX_SAMPLES, 2 ** max(8, int(math.log2(limits.MAX_WORK / estimator.work))))
     size = samples or min(FIRST_RUN, cap)
     at_most(size, cap, "samples per ball for this scene", "Ask for fewer, or give tol instead.")
+    if estimator.until and tol and not samples:
+        with progress_bar("sampling", total=None) as progress:
+            values, error, size = estimator.until(tol, cap, progress)
+    else:
+        values, error, size = _afresh(estimator, size, None if samples else tol, cap)
+    converged = tol is None or bool(error.max() <= tol)
+    if not converged and not samples:
+        warn(
+            f"tol = {tol:.2g} is out of reach. This is the best that the cap of {cap:,} samples "
+            f"per ball gives, with errors up to {error.max():.2g}."
+        )
+    return Estimate(values, error, size, converged)
+
+
+def _afresh(
+    estimator: Estimator, size: int, tol: float | None, cap: int
+) -> tuple[Floats, Floats, int]:
+    """Each run starts afresh, so its error bars owe nothing to the luck of the one before."""
     while True:
         with progress_bar("sampling", total=size) as progress:
             values, error = estimator.run(size, progress)
-        excess = 0.0 if tol is None else error.max() / tol
-        if samples or excess <= 1:
-            return Estimate(values, error, size, excess <= 1)
-        if excess > (cap / size) ** estimator.best_rate:
-            warn(
-                f"tol = {tol:.2g} is out of reach within the cap of {cap:,} samples per ball. "
-                f"Stopped at {size:,} samples, with errors up to {error.max():.2g}."
-            )
-            return Estimate(values, error, size, False)
-        doublings = math.ceil(math.log2(excess) / USUAL_RATE + 0.1)
+        if tol is None or error.max() <= tol or size == cap:
+            return values, error, size
+        doublings = math.ceil(math.log2(error.max() / tol) / USUAL_RATE + 0.1)
         size = min(cap, size * 2 ** min(doublings, MOST_DOUBLINGS))

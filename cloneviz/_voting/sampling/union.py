@@ -6,9 +6,9 @@ from tqdm import tqdm
 from ..._core.arrays import Floats
 from ..._core.progress import progress_bar
 from ...definition import uniform_in_ball
-from ..exact.neighbours import shared_fraction
 from . import error_bars
 from .algorithms import GROUPS, NUMBERS_AT_ONCE, blocks, depth
+from .rare_events import RareEvents
 from .stopping import Estimator
 
 UNION_RUNS = 15  # Odd, for a median, and enough for their spread to give an error bar.
@@ -43,8 +43,7 @@ def algorithm_2(
     """
     n, dimension = points.shape
     x = points[element]
-    fraction = shared_fraction(np.linalg.norm(points - x, axis=1), r, dimension)
-    stake = error_bars.at_stake(fraction[None])
+    rare = RareEvents(np.linalg.norm(points - x, axis=1)[None], np.ones(n, int), r, dimension)
 
     def run(k: int, progress: tqdm) -> tuple[Floats, Floats]:
         sums = np.zeros(min(GROUPS, k))
@@ -62,7 +61,7 @@ def algorithm_2(
         drawn = (k - 1 - np.arange(len(sums))) // GROUPS + 1
         from_vote = (sums - drawn * vote) / sums.sum()
         from_union = MEDIAN_PENALTY * (unions / unions.mean() - 1) / UNION_RUNS
-        unseen = error_bars.missable(stake, np.array([vote]), k, confidence) / vote
+        unseen = rare.in_votes(np.array([vote]), k, confidence) / vote
         error = error_bars.half_widths(from_vote[:, None], unseen, confidence)
         error = error_bars.half_widths(from_union[:, None], error, confidence)
         weight = min(vote / union, 1)

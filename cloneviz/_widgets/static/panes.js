@@ -38,7 +38,16 @@ export class PaneView {
     const has = (name) => shell.state.choices && shell.state.controls.includes(name);
     const rules = has("rules") ? [ruleList(controls, side)] : [];
     const nu = has("nu") ? [nuList(controls, side)] : [];
-    const heading = div("cv-heading", ...rules, this.title, ...nu, this.settings, this.depths);
+    const norm = has("norm") ? [normList(controls, side)] : [];
+    const heading = div(
+      "cv-heading",
+      ...rules,
+      this.title,
+      ...nu,
+      ...norm,
+      this.settings,
+      this.depths,
+    );
     const beside = div("cv-side", this.problem, this.bars.node, this.key);
     this.node = div("cv-pane", heading, this.stage.node, beside);
 
@@ -62,9 +71,10 @@ export class PaneView {
 
   /** Draws the picture, and the rows last listed. @param {Content} content */
   draw(content, scale) {
-    const { pane } = content;
+    const { pane, scene } = content;
+    const isFlat = scene.points[0].at.length < 3; // Then the lists say all that the settings do.
     set(this.title, { text: pane.title });
-    set(this.settings, { text: pane.settings, title: pane.settings });
+    set(this.settings, { text: pane.settings, title: pane.settings, "data-flat": isFlat });
     show(this.depths, pane.picture === "discs");
     set(this.problem, { text: pane.problem });
     this.stage.draw(content);
@@ -110,5 +120,24 @@ function nuList(controls, side) {
     (value) => ({ do: "set_nu", nu: value.split(",").map(Number) }),
   );
   list.classList.add("cv-nu");
+  return list;
+}
+
+/** @param {Controls<ShownScene>} controls */
+function normList(controls, side) {
+  const options = [
+    ["2", "discs"],
+    ["1", "diamonds"],
+    ["inf", "squares"],
+  ];
+  const list = controls.choice(
+    "Shape of the balls",
+    ({ panes }) => {
+      show(list, panes[side]?.hasBalls);
+      return { options, value: `${panes[side]?.norm}` };
+    },
+    (value) => ({ do: "set_norm", norm: value === "inf" ? value : +value }),
+  );
+  list.classList.add("cv-norm");
   return list;
 }

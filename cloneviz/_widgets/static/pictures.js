@@ -5,11 +5,13 @@
 /** @import { View } from "./view.js" */
 import { distance, shorten } from "./basics.js";
 
-/** A disc in the plane, a band on the line. @param {View} view @param {ScenePoint} point */
-function ball(view, point, radius) {
+/** A disc, diamond or square in the plane, a band on the line. @param {View} view @param {ScenePoint} point */
+function ball(view, point, radius, norm) {
   const [x, y] = view.toPixels(point.at);
   const r = radius * view.scale;
   if (point.at.length === 1) return `M${x - r},${y - 22}h${2 * r}v44h${-2 * r}z`;
+  if (norm === 1) return `M${x - r},${y}l${r},${r} ${r},${-r} ${-r},${-r}z`;
+  if (norm === "inf") return `M${x - r},${y - r}h${2 * r}v${2 * r}h${-2 * r}z`;
   return `M${x - r},${y}a${r},${r} 0 1,0 ${2 * r},0a${r},${r} 0 1,0 ${-2 * r},0z`;
 }
 
@@ -21,13 +23,17 @@ const PICTURES = {
   points: () => [],
 
   // Translucent discs shade each cell by its depth, with no seams and no wait for the kernel.
-  discs: (view, scene) =>
-    scene.points.map((p) => ({ d: ball(view, p, scene.r), class: "cv-disc", stroke: p.colour })),
+  discs: (view, scene, pane) =>
+    scene.points.map((p) => ({
+      d: ball(view, p, scene.r, pane.norm),
+      class: "cv-disc",
+      stroke: p.colour,
+    })),
 
-  rings: (view, scene) =>
+  rings: (view, scene, pane) =>
     scene.points.flatMap((p) =>
       [1, 0.75, 0.5, 0.25].map((share) => ({
-        d: ball(view, p, share * scene.r),
+        d: ball(view, p, share * scene.r, pane.norm),
         class: "cv-ring",
         stroke: share === 1 ? p.colour : "none",
       })),
@@ -41,14 +47,17 @@ const PICTURES = {
       "fill-opacity": 0.22 + 0.1 * (index % 3), // Parts the regions of one family.
     })),
 
-  graph(view, scene) {
+  graph(view, scene, pane) {
     const edges = scene.points.flatMap((p, i) =>
       scene.points
         .slice(0, i)
-        .filter((q) => distance(p.at, q.at) <= scene.r)
+        .filter((q) => distance(p.at, q.at, pane.norm) <= scene.r)
         .map((q) => `M${view.toPixels(p.at)}L${view.toPixels(q.at)}`),
     );
-    const reach = scene.points.map((p) => ({ d: ball(view, p, scene.r), class: "cv-reach" }));
+    const reach = scene.points.map((p) => ({
+      d: ball(view, p, scene.r, pane.norm),
+      class: "cv-reach",
+    }));
     return [...reach, { d: edges.join(""), class: "cv-edges" }];
   },
 };
@@ -71,7 +80,7 @@ export function picture(view, scene, pane, hasRing) {
   if (scene.box) shapes.push({ d: boxOutline(view, scene.box), class: "cv-box" });
   const selected = scene.points.find((p) => p.id === scene.selected);
   if (hasRing && selected) {
-    shapes.push({ d: ball(view, selected, pane.locality), class: "cv-locality" });
+    shapes.push({ d: ball(view, selected, pane.locality, pane.norm), class: "cv-locality" });
   }
   for (const { at, colour, index } of pane.darts ? scene.points : []) {
     const [[x, y = 0], offsets] = [at, pane.darts?.[index] ?? []];
@@ -129,12 +138,14 @@ export function rulerTags(view, { points }) {
 
 /**
  * Who gets the vote of the voter at `at`, and the black shapes that mask all but its cell.
- * @param {View} view @param {DrawnScene} scene @param {Point} at
+ * @param {View} view @param {DrawnScene} scene @param {Pane} pane @param {Point} at
  */
-export function cellAt(view, scene, at) {
-  const reaches = (p) => distance(p.at.slice(0, 2), at) <= scene.r;
+export function cellAt(view, scene, pane, at) {
+  const reaches = (p) => distance(p.at.slice(0, 2), at, pane.norm) <= scene.r;
   const everything = `M0,0H${view.width}V${view.height}H0z`;
-  const mask = scene.points.map((p) => (reaches(p) ? everything : "") + ball(view, p, scene.r));
+  const mask = scene.points.map(
+    (p) => (reaches(p) ? everything : "") + ball(view, p, scene.r, pane.norm),
+  );
   return { members: scene.points.filter(reaches), mask };
 }
 

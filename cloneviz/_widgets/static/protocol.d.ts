@@ -1,6 +1,7 @@
 // What passes between the page and the kernel. The Python side is in base.py and its subclasses.
 
 export type Point = number[];
+export type Norm = number | "inf";
 
 /** Every command names its target. Those of one gesture are undone together. */
 export type Command = { gesture?: string } & (
@@ -13,6 +14,7 @@ export type Command = { gesture?: string } & (
   | { do: "set_r"; r: number | string }
   | { do: "set_box"; box: Point[] }
   | { do: "set_nu"; nu: number[] }
+  | { do: "set_norm"; norm: Norm }
   | { do: "set_rule"; side: number; choice: number | null }
   | { do: "show_axioms"; on: boolean }
   | { do: "open_axiom"; key: string }
@@ -73,6 +75,8 @@ export interface Pane {
   settings: string;
   picture: "points" | "discs" | "rings" | "regions" | "graph";
   hasLength: boolean;
+  norm: Norm;
+  hasBalls?: boolean;
   locality: number;
   weights: number[] | null;
   error: number;

@@ -195,7 +195,9 @@ export class Stage {
   hover(pixels) {
     const { scene, pane } = this.content;
     const cell =
-      pixels && pane.picture === "discs" && cellAt(this.view, scene, this.view.fromPixels(pixels));
+      pixels &&
+      pane.picture === "discs" &&
+      cellAt(this.view, scene, pane, this.view.fromPixels(pixels));
     const isShown = cell && cell.members.length > 0;
     set(this.cell, { hidden: !isShown });
     set(this.tip, { text: isShown ? describeCell(cell.members) : "" });

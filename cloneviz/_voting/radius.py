@@ -1,0 +1,72 @@
+"""The radius as the distance at which two items share their voters."""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from .._core.arguments import positive, probability, whole
+from .._core.arrays import Floats
+from .._core.norms import pair_distances
+from .exact.neighbours import distance_sharing, shared_fraction
+
+SLIGHT_OVERLAP = 0.1  # Of a ball.
+SLIGHT_CHANGE = 0.05  # Of a weight.
+
+
+def radius_for(distance: float, dimension: int, shared: float = 0.5) -> float:
+    """Find the radius at which two items this far apart share a given part of their voters.
+
+    Parameters
+    ----------
+    distance : float
+        Euclidean, between two items that you regard as near copies.
+    dimension : int
+        How many coordinates the points have.
+    shared : float, default 0.5
+        The part of one ball that is to lie in the other.
+
+    Returns
+    -------
+    float
+        The r for `g_r`. It grows like √dimension.
+
+    Raises
+    ------
+    ValueError, TypeError
+        If `distance` is not positive, or `shared` is not strictly between 0 and 1.
+
+    Notes
+    -----
+    This solves I(1 − (distance/2r)²; (d + 1)/2, ½) = shared, with I the regularised incomplete
+    beta function. Fix the distance in advance: one that is taken from the points being weighed
+    can be moved by adding clones.
+
+    Examples
+    --------
+    >>> [round(radius_for(1, dimension), 1) for dimension in (1, 2, 10, 384)]
+    [1.0, 1.2, 2.4, 14.5]
+    """
+    reach = distance_sharing(probability(shared, "shared"), whole(dimension, "dimension"))
+    return positive(distance, "distance") / reach
+
+
+def too_small(sites: Floats, site_weights: Floats, r: float) -> list[str]:
+    """A note if the radius does nothing, which above the plane cannot be seen by eye."""
+    n, dimension = sites.shape
+    if n < 3 or np.abs(n * site_weights - 1).max() > SLIGHT_CHANGE:
+        return []
+    if dimension == 3:
+        nearest = KDTree(sites).query(sites, k=2)[0][:, 1]
+    else:
+        distances = pair_distances(sites)
+        np.fill_diagonal(distances, np.inf)
+        nearest = distances.min(axis=1)
+    overlap = shared_fraction(nearest.min(), r, dimension)
+    if overlap > SLIGHT_OVERLAP:
+        return []
+    closest, typical = np.array([nearest.min(), np.median(nearest)]) * radius_for(1, dimension)
+    return [
+        f"At radius {r:.3g} in {dimension} dimensions no two balls overlap enough to matter "
+        f"({overlap:.1%} at most), so only exact copies share their weight. The closest pair "
+        f"would share half at r = {closest:.3g}, and a typical point with its nearest neighbour "
+        f"at r = {typical:.3g}. See radius_for."
+    ]

@@ -1,0 +1,117 @@
+"""Exact weights in three dimensions, in sets that span three, and in the other norms."""
+
+import json
+import math
+from itertools import product
+
+import numpy as np
+import pytest
+from helpers import DATA, TWO_CLUSTERS, close, coordinates, embedded, plane_scenes, radii
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import integrate, stats
+
+import cloneviz as cv
+from cloneviz._voting.exact.flat import flat_votes
+
+CASES = json.loads((DATA / "reference-space.json").read_text())
+CORNER = np.vstack([np.zeros(3), np.eye(3)])
+space_scenes = st.lists(st.tuples(*[coordinates] * 3), min_size=1, max_size=9).map(np.array)
+lattice_scenes = st.lists(st.tuples(*[st.integers(-1, 1)] * 3), min_size=2, max_size=12).map(
+    np.array
+)
+other_norms = pytest.mark.parametrize("norm", [1, math.inf])
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_reference_weights(case):
+    points, norm = np.array(case["points"]), float(case["norm"])
+    points = embedded(points, case["dimension"]) if norm == 2 else points
+    weights = cv.g_r(points, case["r"], norm=norm, seed=0)
+    assert (np.abs(weights.values - case["weights"]) <= weights.error + 1e-13).all()
+    if norm == 2 or case["dimension"] == 2:
+        assert weights.method == "exact"
+        assert weights.error.max() <= case["tolerance"]
+
+
+@given(
+    space_scenes | lattice_scenes, radii | st.sampled_from([2**-0.5, 0.75**0.5]), st.integers(0, 99)
+)
+def test_turning_a_scene_in_space_changes_nothing(points, r, seed):
+    turn = stats.ortho_group.rvs(3, random_state=seed)
+    weights = cv.g_r(points, r, method="exact")
+    close(cv.g_r(points @ turn + 7, r, method="exact"), weights, 1e-11)
+    assert weights.values.min() >= 1 / len(points) ** 2 - 1e-11
+
+
+@given(plane_scenes, radii)
+def test_spheres_agree_with_slices_of_a_flat_set(points, r):
+    votes = flat_votes(points, np.ones(len(points)), r, 3)[0]
+    close(cv.g_r(embedded(points, 3), r, method="exact"), votes / votes.sum(), 1e-7)
+
+
+@pytest.mark.parametrize("d", [2, 3])
+@given(st.integers(0, 10**6), st.floats(-17, -7), st.integers(2, 6))
+def test_collinear_clones_on_spheres_through_one_point(d, seed, exponent, count):
+    rng = np.random.default_rng(seed)
+    turn = stats.ortho_group.rvs(d, random_state=seed)
+    centres = np.vstack([turn, -turn, np.zeros(d)])
+    way = [turn[0], turn[1], turn[0] + turn[1], rng.normal(size=d)][seed % 4]
+    steps = np.outer(np.arange(1, count), way)
+
+    def weights(delta):
+        return cv.g_r(np.vstack([centres, centres[0] + delta * steps]), 1, method="exact")
+
+    # To first order, the weights move in proportion to the clones' distance.
+    exact, delta = weights(0), 10**exponent
+    slope = (weights(1e-8) - exact) / 1e-8
+    close(weights(delta), exact + delta * slope, 2 * exact.error.max() + 1e-3 * delta)
+
+
+def test_a_large_lattice_goes_through_in_blocks():
+    lattice = np.array(list(product(range(7), repeat=3)))
+    cube = cv.g_r(lattice, 1, method="exact").values.reshape(7, 7, 7)
+    close(cube, cube.transpose(1, 2, 0)[::-1], 1e-13)
+    close(cube[3, 3, 3], cube[2, 2, 2], 1e-13)
+
+
+def test_f_nu_in_space():
+    mean = integrate.quad_vec(lambda r: cv.g_r(CORNER, r).values, 0, 1.2, points=[0.5, 0.5**0.5])
+    weights = cv.f_nu(CORNER, 1.2)
+    assert weights.method == "exact"
+    close(weights, mean[0] / 1.2, 1e-8)
+
+
+@other_norms
+@given(plane_scenes, radii)
+def test_the_grid_agrees_with_shapelys_cells(norm, points, r):
+    weights = cv.g_r(points, r, norm=norm)
+    close(weights, cv.g_r(points, r, norm=norm, method="cells"))
+    close(weights, cv.sharing(points, r, norm=norm).sum(axis=1))
+    cells = cv.cells(points, r, norm=norm)
+    close(sum(c.area for c in cells if 0 in c.members), r * r * (2 if norm == 1 else 4), 1e-11)
+    close([c.geometry.area for c in cells], [c.area for c in cells], 1e-11)
+
+
+@other_norms
+@pytest.mark.parametrize("method", ["sobol", "naive"])
+@pytest.mark.parametrize("rule", [cv.g_r, cv.f_nu])
+def test_estimates_in_other_norms(rule, method, norm):
+    weights = rule(TWO_CLUSTERS, 1, norm=norm, method=method, samples=2**15, seed=0)
+    assert (np.abs(weights - rule(TWO_CLUSTERS, 1, norm=norm)) <= weights.error).all()
+
+
+@pytest.mark.parametrize(("norm", "shared"), [(1, 0.75**5), (math.inf, 0.75)])
+def test_a_pair_along_an_axis_of_five_dimensions(norm, shared):
+    points = np.outer([0, 0.5, 9], np.eye(5)[0])
+    weights = cv.g_r(points, 1, norm=norm, samples=2**15, seed=0)
+    assert abs(weights[2] - 1 / (3 - shared)) <= weights.error[2] < 2e-3
+    table = cv.sharing(points, 1, norm=norm, seed=0)
+    assert abs(table[0][1] - shared / 2 / (3 - shared)) <= table.attrs["error"] < 1e-2
+
+
+@pytest.mark.parametrize("norm", [0, 3, "inf", True, None, math.nan])
+def test_other_values_of_norm_are_refused(norm):
+    for function in (cv.g_r, cv.f_nu, cv.cells, cv.sharing):
+        with pytest.raises(ValueError, match="norm must be 1, 2 or"):
+            function([0, 1], 1, norm=norm)
