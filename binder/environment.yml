@@ -8,6 +8,8 @@ dependencies:
   - anywidget
   - ipywidgets
   - jupyterlab
+  - lxml
+  - markdown-it-py
   - matplotlib-base
   - nbval
   - numpy

@@ -92,7 +92,7 @@ def test_each_guess_is_noted_and_can_be_overridden():
         ("model,task,a,b\nx,s,1,2\nx,t,3,4", "score=", {"score": "b"}, 2),
         ("model,task,a\nx,s,1\nx,s,3\nx,t,0", "several scores", {"repeated": "mean"}, 2),
         ("m,a\nx,12/30\ny,15/30", "pairs='ratio'", {"pairs": "ratio"}, 0.4),
-        ("model,kind,a,b\nx,s,1,2\nx,t,3,4", "drop=", {"drop": "kind"}, 1),
+        ("model,task,a,b\nx,s,1,2\nx,t,3,4", "drop=", {"drop": "task"}, 1),
         ("a,b\n1,2\n3,4", "model=", {"model": "a"}, 2),
     ],
 )
@@ -113,7 +113,8 @@ def test_what_is_ambiguous_names_the_argument_that_settles_it(text, message, opt
         (b"model  a  b\nx      1  2\ny         3", "Line 3 lacks a cell"),
         (b"model,a\nx,85%\ny,0.9", "share or a percentage"),
         (b"model,a\nx,1e999\ny,1", "Line 2"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "encoding="),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a picture"),
+        (b"\1\2\0\3 and more", "encoding="),
         (b"PK\x03\x04 broken", "xlsx"),
         (b"\xd0\xcf\x11\xe0", "old .xls"),
     ],

@@ -5,8 +5,41 @@ import inspect
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any, Self
 
 PACKAGE = Path(__file__).parents[1]
+
+
+class Note(str):
+    """What was found, and how to change it from Python. A page shows only the `evidence`."""
+
+    evidence: str
+    remedy: str
+
+    def __new__(cls, evidence: str, remedy: str = "") -> Self:
+        note = super().__new__(cls, f"{evidence} {remedy}".strip())
+        note.evidence, note.remedy = evidence, remedy
+        return note
+
+
+class Doubt(Note):
+    """A note on a result that may be wrong. It is raised as a warning too."""
+
+
+class Question(ValueError):
+    """A refusal that an argument would settle. `guess` has the likeliest arguments, if any."""
+
+    def __init__(
+        self, evidence: str, remedy: str = "", guess: dict[str, Any] | None = None
+    ) -> None:
+        super().__init__(f"{evidence} {remedy}".strip())
+        self.evidence, self.guess = evidence, guess or {}
+
+
+def raise_doubts(notes: Iterable[str]) -> None:
+    for note in notes:
+        if isinstance(note, Doubt):
+            warn(str(note))
 
 
 def warn(message: str) -> None:
@@ -19,6 +52,7 @@ def warn(message: str) -> None:
 
 def with_notes(markup: str, notes: Iterable[str]) -> str:
     """HTML with a list of notes below it, all kept from being read as formulas."""
-    items = "".join(f"<li>{html.escape(note)}</li>" for note in notes)
+    marks = {True: "<li><b>Doubt:</b> {}</li>", False: "<li>{}</li>"}
+    items = "".join(marks[isinstance(note, Doubt)].format(html.escape(note)) for note in notes)
     listed = f"<ul>{items}</ul>" if items else ""
     return f'<div class="tex2jax_ignore mathjax_ignore">{markup}{listed}</div>'

@@ -12,7 +12,7 @@ import pandas as pd
 
 from .._core import limits
 from .._core.arguments import at_most, brief
-from .._core.arrays import Floats, Ints
+from .._core.arrays import Bools, Floats, Ints
 from .._core.notes import with_notes
 
 
@@ -28,6 +28,10 @@ class Scores:
         The same with the signs of the file.
     notes : tuple of str
         What was dropped, merged or flipped on the way in, and how to override it.
+    errors : DataFrame, optional
+        Each score's standard error, shaped like `table`; NaN where it is not known.
+    groups : Series, optional
+        From each task to its group.
 
     Notes
     -----
@@ -42,6 +46,8 @@ class Scores:
     table: pd.DataFrame
     raw: pd.DataFrame
     notes: tuple[str, ...] = ()
+    errors: pd.DataFrame | None = None
+    groups: pd.Series | None = None
 
     def __repr__(self) -> str:
         title = "Scores: {} models × {} tasks".format(*self.table.shape)
@@ -57,6 +63,17 @@ def listed(names: Iterable[Any], most: int = 8) -> str:
     names = list(names)
     more = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(map(brief, names[:most])) + more
+
+
+def assumed(table: pd.DataFrame, is_lower: Bools) -> str:
+    """What a reader should check before all else."""
+    (models, tasks), flipped = table.shape, table.columns[is_lower]
+    way = "higher" if not len(flipped) else "lower"
+    rest = f" on {listed(flipped, 3)}, and higher on the rest" if 0 < len(flipped) < tasks else ""
+    return (
+        f"{models:,} models ({listed(table.index, 3)}) on {tasks:,} tasks "
+        f"({listed(table.columns, 3)}); {way} is better{rest}."
+    )
 
 
 def check_size(models: int, tasks: int) -> None:
@@ -89,7 +106,14 @@ def as_scores(scores: Any) -> Scores:
         by_name = np.argsort([str(task) for task in table.columns], kind="stable")
         table.index, repeated = numbered(index, values[:, by_name])
         notes.append(f"Kept every row of the repeated models {listed(repeated)}, numbered.")
-    return Scores(table, table if given.raw is frame else given.raw, tuple(notes))
+    raw = table if given.raw is frame else given.raw
+    errors = given.errors
+    if isinstance(errors, pd.DataFrame) and errors.index.is_unique and errors.columns.is_unique:
+        errors = errors.reindex(index=table.index, columns=table.columns)
+    groups = given.groups
+    if isinstance(groups, pd.Series):
+        groups = groups[groups.index.isin(table.columns)]
+    return Scores(table, raw, tuple(notes), errors, groups)
 
 
 def _numbers(frame: pd.DataFrame) -> Floats:

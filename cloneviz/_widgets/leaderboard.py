@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .._core import limits
+from .._core.notes import Doubt
 from .._core.weights import Weights, to_document
 from .._leaderboards.aggregates import AGGREGATES, GAP_POLICIES
 from .._leaderboards.comparison import as_csv
@@ -19,7 +20,16 @@ from .base import Widget
 from .scripts import script
 from .table_state import MOST_COPIES, OWN, TABS, TableState
 
-COMMANDS = ("open_example", "upload", "rank", "attack", "select_task", "open_tab")
+COMMANDS = (
+    "open_example",
+    "upload",
+    "settle",
+    "assign",
+    "rank",
+    "attack",
+    "select_task",
+    "open_tab",
+)
 MODELS_LISTED = 500
 PARTNERS_SHOWN = 8
 
@@ -118,11 +128,27 @@ class LeaderboardExplorer(Widget[TableState]):
             "usualR": default_radius(len(honest.table)),
             "by": honest.by,
             "gaps": honest.gaps if honest.table.isna().any(axis=None) else None,
-            "notes": [*state.scores.notes, *honest.notes],
+            **_assumptions(state),
             "attack": _attack(state),
             **_tasks(state),
             **_models(state),
         }
+
+
+def _assumptions(state: TableState) -> dict[str, Any]:
+    """The first note, then the doubts, then the rest; all without their Python arguments."""
+    file = state.file if state.file and (state.example == OWN or state.file.problem) else None
+    notes = [*state.scores.notes, *(file.guesses if file else ()), *state.honest.notes]
+    notes = list(dict.fromkeys(notes))
+    notes[1:] = sorted(notes[1:], key=lambda note: not isinstance(note, Doubt))
+    return {
+        "notes": [
+            {"text": getattr(note, "evidence", note), "isDoubt": isinstance(note, Doubt)}
+            for note in notes
+        ],
+        "problem": f"{file.name} is not read yet. {file.problem}" if file and file.problem else "",
+        "preview": file.describe() if file and file.sheets else None,
+    }
 
 
 def _tasks(state: TableState) -> dict[str, Any]:

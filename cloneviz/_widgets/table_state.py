@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import io
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, Self
@@ -13,9 +12,9 @@ from .._core.arguments import at_most, brief, number, one_of, positive, whole
 from .._leaderboards.aggregates import AGGREGATES
 from .._leaderboards.comparison import Comparison
 from .._leaderboards.datasets import load_example
-from .._leaderboards.reading.read import read_scores
 from .._leaderboards.scores import Scores, as_scores
 from .._leaderboards.tasks import default_radius
+from .upload import Upload
 
 TABS = ("ranking", "tasks", "table")
 OWN = ""  # Among the examples' names, the reader's own table.
@@ -34,6 +33,7 @@ class TableState:
     noise: float = 0.1
     tab: str = TABS[0]
     own: tuple[str, Scores] | None = None  # Its name and content, kept while examples are shown.
+    file: Upload | None = None  # The last upload, even if it cannot be read yet.
 
     @classmethod
     def of(cls, example: str, scores: Any, r: float | None, by: str, **kept: Any) -> Self:
@@ -53,15 +53,25 @@ class TableState:
     def open_example(self, name: str) -> Self:
         scores = self.own[1] if name == OWN and self.own else load_example(name)
         kept = {"noise": self.noise, "tab": self.tab, "own": self.own}
+        kept["file"] = self.file if self.file and self.file.scores else None
         return self.of(name, scores, None, self.honest.by, **kept)
 
     def upload(self, name: str, data: bytes) -> Self:
         try:
-            scores = read_scores(io.BytesIO(data))
+            return self._showing(Upload.of(name, data))
         except ValueError as error:
-            remedy = "Options go to cv.read_scores, whose result this widget also takes."
-            raise ValueError(f"{name}: {error} {remedy}") from None
-        return self.but(own=(name, scores)).open_example(OWN)
+            raise ValueError(f"{name}: {getattr(error, 'evidence', error)}") from None
+
+    def settle(self, option: str, value: Any) -> Self:
+        return self._showing(self.file.settle(option, value)) if self.file else self
+
+    def assign(self, name: str, role: str) -> Self:
+        return self._showing(self.file.assign(name, role)) if self.file else self
+
+    def _showing(self, file: Upload) -> Self:
+        """Until the file can be read, the other tabs keep the table that they had."""
+        state = self.but(file=file, tab="table")
+        return state.but(own=(file.name, file.scores)).open_example(OWN) if file.scores else state
 
     def rank(self, **changes: Any) -> Self:
         old = self.honest

@@ -21,7 +21,7 @@ def test_every_control(notebook):
 
     board.get_by_label("Table", exact=True).select_option("helm-accuracy")
     expect(board.locator(".cv-unlisted")).to_contain_text("38 of 67 have gaps")
-    board.get_by_label("Gaps").select_option("available")
+    board.get_by_label("Gaps", exact=True).select_option("available")
     board.get_by_label("Rank by").press("ArrowDown")
     page.keyboard.press("x")
     type_into(board, "Value of r", "1.234")
@@ -45,11 +45,17 @@ def test_uploads_and_downloads(notebook, tmp_path):
         board.locator("input[type=file]").set_input_files(file)
 
     upload("model,a,b\nx,1,2\ny,oops,3\nz,2,1\n")
-    expect(alert).to_contain_text("Line 3, column 'a'")
+    expect(board.locator(".cv-problem")).to_contain_text("Line 3, column 'a'")
+    type_into(board, "Gaps are", "oops")
+    expect(board.locator(".cv-notes")).to_contain_text("3 models ('x', 'y', 'z') on 2 tasks")
+    upload("%PDF-1.7")
+    expect(alert).to_contain_text("a PDF")
     assert is_in_sight(alert)
     upload("1," * 5_000_000)
     expect(alert).to_contain_text("up to 8 MB")
     upload("model;<b>a</b>;b\n=1+1;9,5;2\n<img src=x>;3;3\nz;2;1\n")
+    expect(board.locator(".cv-notes")).to_contain_text("<img src=x>")
+    board.get_by_role("tab", name="Ranking").click()
     expect(board.locator(".cv-weighted span")).to_have_text(["=1+1", "<img src=x>", "z"])
     assert board.locator("img").count() == 0
     board.get_by_label("Table", exact=True).select_option("vtab")
@@ -57,3 +63,37 @@ def test_uploads_and_downloads(notebook, tmp_path):
     board.get_by_label("Table", exact=True).select_option(label="scores.csv")
     assert "\n'=1+1," in downloaded(board, "Download ranking").read_text(encoding="utf-8")
     assert cv.Weights.load(downloaded(board, "Download weights")).labels == ("<b>a</b>", "b")
+
+
+def test_an_upload_is_settled_on_the_page(notebook, tmp_path):
+    page = notebook("b = cv.LeaderboardExplorer('glue'); b")
+    board, file = widget(page), tmp_path / "long.csv"
+    notes = board.locator(".cv-notes")
+    file.write_text("net,dataset,top1,top5\nu,s,1,8\nu,t,2,9\nu,w,7,9\nv,s,3,4\nv,t,4,5\nv,w,8,8")
+    board.locator("input[type=file]").set_input_files(file)
+    expect(notes).to_contain_text("2 models ('u', 'v') on 3 tasks")
+    expect(notes.locator(".cv-doubt").first).to_contain_text("could be 'top1', 'top5'")
+    assert "score=" not in notes.inner_text()
+    assert python(page, "b.rankings.index[0]") == "v"
+    board.get_by_label("Scores from").select_option(label="top5")
+    expect(notes).to_contain_text("scores from 'top5'")
+    assert python(page, "b.rankings.index[0]") == "u"
+    board.get_by_label("Role of s").select_option("lower")
+    board.get_by_label("Role of w").select_option("drop")
+    expect(notes).to_contain_text("on 2 tasks ('s', 't'); lower is better on 's'")
+    press(board, "Undo")
+    expect(notes).to_contain_text("on 3 tasks")
+
+    file.write_text(
+        "| x | p | q |\n|-|-|-|\n| a | 1 | 2 |\n| b | 4 | 3 |"
+        "\n\n# Next\n\n| x | r | s |\n|-|-|-|\n| c | 1,500 | 2 |\n| d | 4 | 3 |"
+    )
+    board.locator("input[type=file]").set_input_files(file)
+    expect(notes).to_contain_text("2 models ('a', 'b')")
+    board.get_by_label("Rows are").select_option(label="tasks")
+    expect(notes).to_contain_text("2 models ('p', 'q')")
+    board.get_by_label("Sheet").select_option(index=1)
+    expect(notes).to_contain_text("decimal or a thousands mark")
+    board.get_by_label("Decimals").select_option(label="0,5")
+    expect(notes).to_contain_text("2 models ('c', 'd')")
+    assert board.bounding_box()["height"] <= 536

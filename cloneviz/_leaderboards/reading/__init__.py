@@ -1,1 +1,4 @@
-"""From a file as someone saved it to `Scores`: bytes, then rows, then cells, then scores."""
+"""From a file to `Scores`, one way: bytes → `Grid` → `Cells` → `Layout` → `Scores`.
+
+Each stage returns a frozen value that carries its own notes. read.py joins them up.
+"""

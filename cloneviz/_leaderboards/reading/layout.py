@@ -1,180 +1,204 @@
-"""Finding the header among a file's rows, and telling what each column is."""
+"""From `Cells` to a `Layout`: what each row and column is. And from both, the table."""
 
-import re
-from collections import Counter
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from ..._core.arguments import brief
-from ..scores import listed
-from .grids import Row
-from .numbers import Cell, is_gap, looks_numeric
-
-DOWN = re.compile(r"[↓⬇▼⇩🔽]|\(?lower is better\)?", re.IGNORECASE)
-UP = re.compile(r"[↑⬆▲⇧🔼]|\(?higher is better\)?", re.IGNORECASE)
-_AVERAGE = "overall|average|avg|mean|median|total|aggregate|final|global|macro|weighted"
-_KINDS = {
-    "model": r"(models?|systems?|methods?|submission|modell|mod[eè]le|modelo)( (name|id|adapter))?",
-    "task": r"(task|dataset|benchmark|scenario|subject|subset|eval(uation)?)( (name|id))?",
-    "rank": r"(?!.*reciprocal)(\w+ )?rank|ranking",
-    "index": r"|pos(ition)?|place|no|nr|id|index|unnamed \d+",  # Or a task: the cells decide.
-    "average": rf"({_AVERAGE})( ({_AVERAGE}|score|win rate|accuracy|acc|all))*|sum",
-    "spread": r"(.* )?(std(ev|dev|err)?|(std|standard) (dev|err)\w*|95 ci)|max(imum)?|min(imum)?",
-    "size": r"((model|number of|num|n|total|active) )?(size|param(eter)?s?)( (count|[bm]|gb))?"
-    r"|memory( usage)?|(embedding )?dim(ension)?s?|max tokens|context( (length|window))?|g?flops",
-    "detail": r"(release|submission)( date)?|date|year|version|(hub )?likes|hub|downloads|votes"
-    r"|url|licen[cs]e|throughput|cost|price|seed|((n|num|few) )?shots?",
-}
-_BARE_SCORE = re.compile(r"\W*(score|win( ?rate)?)\W*", re.IGNORECASE)  # Unlike "Score (MMLU)".
+from ..._core.arrays import Floats, Ints
+from ..._core.notes import Doubt, Note, Question
+from ..scores import check_size, listed
+from . import numbers
+from .form import Form, find_form
+from .grid import NoScoresError
+from .header import Cells
+from .options import Options
+from .screening import screen_models, screen_tasks
+from .words import kind, task_name
 
 
-def text(cell: Cell) -> str:
-    return cell if isinstance(cell, str) else f"{cell:.15g}"
+class Axis(NamedTuple):
+    """All that could be a model, or all that could be a task."""
+
+    names: list[str]
+    left_out: dict[int, str]  # By position, the reason.
+
+    @property
+    def kept(self) -> Ints:
+        return np.delete(np.arange(len(self.names)), list(self.left_out))
 
 
-def task_name(header: str) -> str:
-    """The header without its arrows."""
-    name = UP.sub("", DOWN.sub("", header)).replace("\ufe0f", "")
-    return " ".join(re.sub(r"\[ ?sort ?\]|\( ?\)", "", name).split())
+@dataclass(frozen=True)
+class Layout:
+    form: Form
+    models: Axis
+    tasks: Axis
+    captions: list[str]  # All that the file says of each task.
+    rough: Floats  # Models × tasks.
+    # The block of cells with scores, and the model and the task of each cell in it.
+    rows: Ints
+    columns: Ints
+    model_of: Ints
+    task_of: Ints
+    notes: tuple[str, ...]
 
 
-def kind(header: str) -> str | None:
-    """What a column is, if its header says so."""
-    if _BARE_SCORE.fullmatch(task_name(header)):
-        return "average"
-    words = " ".join(re.findall(r"[^\W_]+", re.sub(r"\([^()]*\)", "", task_name(header)))).lower()
-    return next((name for name, pattern in _KINDS.items() if re.fullmatch(pattern, words)), None)
+def find_layout(cells: Cells, options: Options) -> Layout:
+    form = find_form(cells, options)
+    columns, notes = _score_columns(cells, form, options)
+    labels = cells.texts(form.names)
+    has_number = ~np.isnan(cells.values[:, columns]).all(axis=1)
+    has_words = cells.is_word[:, columns].any(axis=1) & (len(columns) > 1)
+    is_remark = ~has_number & (has_words | (np.array(labels) == ""))
+    rows = np.flatnonzero(~is_remark | np.isin(labels, options.keep))
+    if len(rows) < len(labels):
+        lines = (f"{cells.lines[i]}: {labels[i]}" for i in np.setdiff1d(range(len(labels)), rows))
+        notes.append(Note(f"Dropped lines with no numbers: {listed(lines, 30)}.", "See keep=."))
+    if not has_number.any() and not (cells.body[:, columns] == numbers.UNSAVED_FORMULA).any():
+        raise NoScoresError(f"No column of {listed(cells.headers)} holds scores.")
+    if blank := [cells.lines[i] for i in rows if not labels[i]]:
+        notes.append(Note(f"Line {listed(blank)} lacks a name, and is called '(unnamed)'."))
 
-
-def is_text(column: pd.Series) -> bool:
-    filled = [cell for cell in column.iloc[:: len(column) // 500 + 1] if not is_gap(cell)]
-    return 2 * sum(map(looks_numeric, filled)) < len(filled)
-
-
-def _filled(row: Row) -> list[Cell]:
-    return [cell for cell in row.cells if cell != ""]
-
-
-def _find_header(rows: list[Row]) -> Row:
-    """The row with a Model column, else the fullest row of names above the first scores."""
-    widths = sorted(len(_filled(row)) for row in rows[:200])
-    usual = widths[len(widths) * 3 // 4]
-    wide = [row for row in rows[:200] if len(_filled(row)) >= max(min(2, usual - 1), 0.6 * usual)]
-    candidates: list[Row] = []
-    for row in wide:
-        if any(kind(text(cell)) == "model" for cell in row.cells):
-            return row
-        if candidates and any(looks_numeric(cell) or is_gap(cell) for cell in _filled(row)):
-            break
-        candidates.append(row)
-    header = max(candidates, key=lambda row: len(set(row.cells) - {""}) + (row.cells[0] == ""))
-    if header.cells[0] != "" and all(map(looks_numeric, _filled(header)[1:])):
-        raise ValueError(
-            f"Line {header.line} holds scores, not task names. Add a header line, or pass "
-            f"header={header.line} if those numbers are the names."
+    labels, values = [labels[i] or "(unnamed)" for i in rows], cells.values[np.ix_(rows, columns)]
+    headers = [cells.headers[j] for j in columns]
+    model_of: Ints
+    task_of: Ints
+    down, across = np.arange(len(rows))[:, None], np.arange(len(columns))[None]
+    if form.name == "wide":
+        models, tasks, model_of, task_of = labels, headers, down, across
+        captions = [cells.captions[j] for j in columns]
+    elif form.name == "transposed":
+        models, tasks, model_of, task_of, values = headers, labels, across, down, values.T
+        captions = np.take(cells.texts(_metric_columns(cells, form)), rows).tolist()
+    else:
+        (model_of, models), (task_of, tasks) = map(
+            _codes, (labels, np.take(cells.texts(form.tasks), rows))
         )
-    return header
+        check_size(len(models), len(tasks))
+        said = np.take(cells.texts(_metric_columns(cells, form)), rows)
+        captions = [f"{said[i]} / {headers[0]}" for i in np.unique(task_of, return_index=True)[1]]
+        scores, values = values, np.full((len(models), len(tasks)), np.nan)
+        values[model_of, task_of] = scores
+    _require_known(options, [*cells.headers, *cells.texts(form.names), *tasks])
+
+    of_models = screen_models(models, values.T, options, form.name == "transposed")
+    model_axis = Axis(models, of_models.left_out)
+    if not len(model_axis.kept):
+        raise NoScoresError(f"None of {listed(models)} is a model.")
+    of_tasks = screen_tasks(tasks, values[model_axis.kept], options)
+    task_axis = Axis(tasks, of_tasks.left_out)
+    notes += [*_dropped(model_axis, "model"), *_dropped(task_axis, "task")]
+    notes += of_models.doubts + of_tasks.doubts
+    places = rows, columns, model_of, task_of
+    return Layout(form, model_axis, task_axis, captions, values, *places, (*form.notes, *notes))
 
 
-def as_cells(rows: list[Row], header_line: int | None, notes: list[str]) -> pd.DataFrame:
-    """The cells under the header, indexed by line number."""
-    if len(rows) < 2 or max(len(_filled(row)) for row in rows) < 2:
-        raise ValueError(
-            "The file holds no table: it needs a header and a row, with a model's name and a "
-            "score. If it has those, name the separator with sep=."
+def tabulate(cells: Cells, layout: Layout, options: Options) -> tuple[pd.DataFrame, list[str]]:
+    """The scores of the models and tasks that are kept, indexed by their positions; and notes."""
+    models, tasks = layout.models.kept, layout.tasks.kept
+    if not len(tasks):
+        raise NoScoresError(f"None of {listed(layout.tasks.names)} is a task. See keep=.")
+    check_size(len(models), len(tasks))
+    if any(not axis.names[j] for axis in (layout.models, layout.tasks) for j in axis.kept):
+        raise Question("A column of scores has no header. Name it.", "Or pass drop=''.")
+    is_used = np.isin(layout.model_of, models) & np.isin(layout.task_of, tasks)
+    rows, columns = layout.rows[is_used.any(axis=1)], layout.columns[is_used.any(axis=0)]
+    block, headers = np.ix_(rows, columns), [cells.headers[j] for j in columns]
+    values, notes = numbers.parse(
+        cells.body[block],
+        cells.bare[block],
+        cells.lines[rows],
+        headers,
+        options.decimal,
+        options.pairs,
+    )
+    if layout.form.name != "long":
+        return pd.DataFrame(
+            values if layout.form.name == "wide" else values.T, models, tasks
+        ), notes
+    keys = [layout.model_of[is_used], layout.task_of[is_used]]
+    runs = pd.Series(values[:, 0], cells.lines[rows])
+    notes += _merged(runs, keys, layout, options)
+    return runs.groupby(keys).mean().unstack().reindex(index=models, columns=tasks), notes
+
+
+def _merged(runs: pd.Series, keys: list[Ints], layout: Layout, options: Options) -> list[str]:
+    """Notes on the rows that repeat a model and a task."""
+    grouped = runs.groupby(keys)
+    if grouped.ngroups == len(runs):
+        return []
+    clashes = (grouped.transform("nunique") > 1).to_numpy()
+    if clashes.any() and options.repeated != "mean":
+        k = clashes.argmax()
+        model, task = layout.models.names[keys[0][k]], layout.tasks.names[keys[1][k]]
+        raise Question(
+            f"Line {runs.index[k]}: {brief(model)} has several scores for {brief(task)}.",
+            "Average them with repeated='mean', or add the column that tells them apart to model=.",
+            {"repeated": "mean"},
         )
-    given = [row for row in rows if row.line == header_line]
-    if header_line is not None and not given:
-        raise ValueError(
-            f"header={brief(header_line)} is not a line with text; lines count from 1."
+    notes = [
+        f"Merged {len(runs) - grouped.ngroups} rows that repeat a model and task, by their mean."
+    ]
+    counts = runs.isna().groupby(keys[0]).agg(["sum", "size"])
+    for model, (empty, total) in counts[counts["sum"] > 0].head(8).iterrows():
+        name = brief(layout.models.names[model])
+        notes.append(f"{empty} of the {total} runs of {name} are empty. Its means leave them out.")
+    return notes
+
+
+def _score_columns(cells: Cells, form: Form, options: Options) -> tuple[Ints, list[str]]:
+    if form.score is not None:
+        used = {*form.names, *form.tasks, form.score}
+        unused = [header for j, header in enumerate(cells.headers) if j not in used]
+        return np.array([form.score]), [Note(f"Did not use {listed(unused, 30)}.")] * bool(unused)
+    others = [j for j in range(len(cells.headers)) if j not in form.names]
+    texts = [j for j in others if cells.is_text[j] and not options.keeps(cells.headers[j])]
+    notes: list[str] = []
+    if texts:
+        names = listed((cells.headers[j] for j in texts), 30)
+        notes.append(Note(f"Dropped {names}: text, not scores.", "Override with keep=."))
+    is_open = [
+        j for j in texts if not kind(cells.headers[j]) and not options.drops(cells.headers[j])
+    ]
+    numeric = (~np.isnan(cells.values)).sum(axis=0)
+    if mixed := [cells.headers[j] for j in is_open if 4 * numeric[j] >= cells.is_word[:, j].sum()]:
+        remedy = "Settle it with drop=, or with keep= and missing=."
+        notes.append(
+            Doubt(f"{listed(mixed)} holds numbers too, and may be a column of scores.", remedy)
         )
-    header = given[0] if given else _find_header(rows)
-    if above := [row.line for row in rows if row.line < header.line]:
-        notes.append(f"Skipped line {listed(above)} above the header. Set it with header=.")
-    body = [row for row in rows if row.line > header.line]
-    if stray := [row for row in body if len(row.cells) == 1 or row.cells == header.cells]:
-        quoted = listed(f"{row.line}: {row.cells[0]}" for row in stray)
-        notes.append(f"Skipped lines that are remarks or repeat the header: {quoted}.")
-        body = [row for row in body if len(row.cells) > 1 and row.cells != header.cells]
-    if not body:
-        raise ValueError(f"There are no rows under the header on line {header.line}.")
-
-    at = rows.index(header)
-    names = _with_arrows([text(cell) for cell in header.cells], rows[max(at - 1, 0) : at + 2])
-    overflow = Counter(any(cell != "" for cell in row.cells[len(names) :]) for row in body)
-    if overflow[True] > overflow[False] and "model" not in map(kind, names[:1]):
-        names.insert(0, "Model")
-        notes.append("The header is one field short, so the first column names the models.")
-    for row in body:
-        if any(cell != "" for cell in row.cells[len(names) :]):
-            raise ValueError(
-                f"Line {row.line} has {len(row.cells)} cells but the header has {len(names)}. "
-                "Put quotes round any cell that holds the separator, or set sep= or header=."
-            )
-    needed = max(j for j, name in enumerate(names) if name) + 1
-    if short := [row.line for row in body if len(row.cells) < needed]:
-        notes.append(f"Line {listed(short)} ends early; its last cells are read as gaps.")
-    padded = [(row.cells + [""] * len(names))[: len(names)] for row in body]
-    cells = pd.DataFrame(padded, index=[row.line for row in body], columns=names, dtype=object)
-    return cells.loc[:, (cells != "").any().to_numpy() | (cells.columns != "")]
+    return np.setdiff1d(others, texts).astype(int), notes
 
 
-def model_column(cells: pd.DataFrame) -> int:
-    """A column headed Model or the like, else the first text that can tell the rows apart."""
-    headers = list(cells.columns)
-    if "model" in (kinds := list(map(kind, headers))):
-        return kinds.index("model")
-    texts = [j for j in range(min(len(headers), 20)) if is_text(cells.iloc[:, j])]
-    named = [j for j in texts if re.search(r"model|name", headers[j], re.IGNORECASE)]
-    varied = [j for j in texts if cells.iloc[:, j].nunique() > len(cells) / 2]
-    plain = [j for j in texts if kinds[j] != "task"]
-    if not (texts or kinds[0] in ("rank", "index")):
-        raise ValueError(f"No column holds names. Choose one of {listed(headers)} with model=.")
-    return [*named, *varied, *plain, 0][0]
+def _metric_columns(cells: Cells, form: Form) -> list[int]:
+    """Those that name each row's task, and any that says what was measured."""
+    metrics = [
+        j
+        for j, name in enumerate(cells.headers)
+        if name.lower().startswith(("metric", "unit", "measure"))
+    ]
+    return (form.tasks or form.names) + [j for j in metrics if cells.is_text[j]]
 
 
-def find_column(cells: pd.DataFrame, name: str, argument: str) -> int:
-    for j, header in enumerate(cells.columns):
-        if name in (header, task_name(header)):
-            return j
-    raise ValueError(f"{argument}={brief(name)} is not a column of {listed(cells.columns, 20)}.")
+def _codes(labels: Any) -> tuple[Ints, list[str]]:
+    codes, names = pd.factorize(np.array(labels, dtype=object))
+    return codes[:, None], [str(name) or "(unnamed)" for name in names]
 
 
-def task_columns(cells: pd.DataFrame) -> list[int]:
-    return [j for j, header in enumerate(cells.columns) if kind(header) == "task"]
+def _require_known(options: Options, names: list[str]) -> None:
+    if unknown := {*options.keep, *options.drop}.difference(names):
+        unknown = unknown.difference(map(task_name, set(names)))
+    if unknown:
+        raise ValueError(f"keep and drop name no column or row: {listed(sorted(unknown))}.")
 
 
-def tasks_are_rows(cells: pd.DataFrame, notes: list[str]) -> bool:
-    """Whether the only names in the body are under a first header such as Task."""
-    if task_columns(cells) != [0] or "model" in map(kind, cells.columns):
-        return False
-    if any(is_text(cells.iloc[:, j]) for j in range(1, cells.shape[1])):
-        return False
-    first = brief(cells.columns[0])
-    notes.append(f"Read the rows as tasks. If they are models, pass model={first}.")
-    return True
-
-
-def is_long(cells: pd.DataFrame, names: int) -> bool:
-    """Whether the models recur, with another column to say which task a row is about."""
-    models, others = cells.iloc[:, names], [j for j in range(cells.shape[1]) if j != names]
-    is_named = any(j != names for j in task_columns(cells))
-    if models.nunique() > 0.67 * len(cells):
-        return is_named and len(others) == 2 and not models.is_unique
-    texts = (cells.iloc[:, j] for j in others if is_text(cells.iloc[:, j]))
-    return is_named or any(len(set(zip(models, t, strict=True))) > models.nunique() for t in texts)
-
-
-def is_counter(column: pd.Series) -> bool:
-    """Whether a column holds whole numbers that never fall, as a rank or an index does."""
-    counts = pd.to_numeric(column.map(text).str.strip("#."), errors="coerce").dropna()
-    return bool((counts % 1 == 0).all() and counts.is_monotonic_increasing)
-
-
-def _with_arrows(names: list[str], rows: list[Row]) -> list[str]:
-    """The headers, marked where a row of units beside them says that lower is better."""
-    marks = [row.cells for row in rows if len(row.cells) == len(names) and row.cells[0] == ""]
+def _dropped(axis: Axis, role: str) -> list[str]:
+    by_reason = defaultdict(list)
+    for j, reason in sorted(axis.left_out.items()):
+        by_reason[reason].append(axis.names[j])
     return [
-        name + " ↓" * (any(DOWN.search(text(row[j])) for row in marks) and not DOWN.search(name))
-        for j, name in enumerate(names)
+        Note(f"Dropped {listed(names, 30)}: {reason}, not a {role}.", "Override with keep=.")
+        for reason, names in by_reason.items()
     ]

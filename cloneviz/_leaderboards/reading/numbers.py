@@ -4,23 +4,27 @@ import math
 import re
 import statistics
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..._core import limits
 from ..._core.arguments import brief
+from ..._core.arrays import Bools, Floats, Ints
+from ..._core.notes import Doubt, Note, Question
 from ..scores import listed
-
-Cell = str | float
+from .grid import UNSAVED_FORMULA, Cell
 
 GAPS = {"", "-", "--", "---", "–", "—", "−", "?", ".", "/", "na", "n/a", "n.a.", "nan", "null"}
-GAPS |= {"none", "#n/a", "<na>", "\\n"}
+GAPS |= {"none", "#n/a", "<na>", "\\n", "⚠️ na"}
 NUMBER = re.compile(r"[+-]?(?:\d{1,3}(?:([,.' ’])\d{3})(?:\1\d{3})*|\d*)(?:[.,]\d*)?(?:e[+-]?\d+)?")
 AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 DECORATION = re.compile(
-    r"(?<=[\d%]) ?((±|\+/-) ?[\d.,]+ ?%?|\(±? ?[\d.,]+ ?%?\))$|[*†‡¹²³⁰⁴-⁹ᵃᵇᶜ]+"
+    r"(?<=[\d%]) ?((±|\+/?-|\\pm) ?[\d.,]+ ?%?|\([^()]*\)|\[[^\[\]]*\]|[₀-₉][₀-₉.]*)$"
+    r"|[*†‡ᵃᵇᶜ]+|(?<!\b10)(?<![¹²³⁰⁴-⁹])[¹²³⁰⁴-⁹]+|(?<=\.10)[¹²³⁰⁴-⁹]+"
 )
 PAIRS: dict[str, Callable[[list[float]], float]] = {
     "mean": statistics.fmean,
@@ -28,14 +32,15 @@ PAIRS: dict[str, Callable[[list[float]], float]] = {
     "last": lambda values: values[-1],
     "ratio": lambda values: values[0] / math.prod(values[1:]),
 }
-DATE = re.compile(r"\d+/\d+/\d+")
+DATE = re.compile(r"\d+/\d+/\d+|(19|20)\d\d/\d\d?|\d\d?/(19|20)\d\d")
+BARE = re.compile(r"[0-9.eE+-]*")
 
 
 def is_gap(cell: Cell) -> bool:
     return isinstance(cell, str) and cell.lower() in GAPS
 
 
-def is_one_of(cell: Cell, texts: set[str]) -> bool:
+def is_one_of(cell: Cell, texts: Collection[str]) -> bool:
     """Whether a cell is one of these texts, or the same number written another way."""
     if isinstance(cell, str):
         return cell in texts or re.sub(r"(?<=\d)[.,]0+$", "", cell) in texts
@@ -44,8 +49,16 @@ def is_one_of(cell: Cell, texts: set[str]) -> bool:
 
 def parts(cell: str) -> list[str]:
     """The one or more numbers in a cell, bare of signs such as % and ±; none if it is text."""
+    if cell[:1].isalpha() and cell[0].isascii():
+        return []
     # Footnote marks go first, or normalising would turn 85² into 852.
-    text = unicodedata.normalize("NFKC", DECORATION.sub("", cell)).lower()
+    text = DECORATION.sub(
+        "",
+        cell.strip().removeprefix("$").removesuffix("$") if cell.count("$") == 2 else cell.strip(),
+    )
+    if not text.isascii() and any(unicodedata.category(letter) == "No" for letter in text):
+        return []
+    text = unicodedata.normalize("NFKC", text).lower()
     text = text.replace("−", "-").replace("–", "-")
     text = DECORATION.sub("", text.lstrip("'").removeprefix('="').removesuffix('"'))
     found = [part.strip(" %") for part in text.split("/")]
@@ -90,49 +103,137 @@ def value(numbers: list[str], decimal: str, pairs: str) -> float:
     return PAIRS[pairs](values)
 
 
-def parse(
-    cells: pd.DataFrame, given_mark: str | None, pairs: str | None, notes: list[str]
-) -> pd.DataFrame:
-    """The scores in cells that are indexed by line. Each distinct text is parsed once."""
-    codes, distinct = pd.factorize(cells.to_numpy().ravel())
-    texts = {k: c for k, c in enumerate(distinct) if isinstance(c, str) and not is_gap(c)}
-    split = {k: parts(cell) for k, cell in texts.items()}
-    decimal = given_mark or decimal_mark(n for ns in split.values() for n in ns)
-
-    def refuse(k: int, why: str) -> ValueError:
-        i, j = divmod(int((codes == k).argmax()), cells.shape[1])
-        where = f"Line {cells.index[i]}, column {brief(cells.columns[j])}"
-        return ValueError(f"{where}: {brief(texts[k])} {why}")
-
-    values = np.array([np.nan if isinstance(cell, str) else cell for cell in distinct])
-    for k, found in split.items():
-        if decimal is None and any(map(AMBIGUOUS.fullmatch, found)):
-            raise refuse(k, "could hold a decimal or a thousands mark. Set decimal=',' or '.'.")
+def bare(cells: Any) -> Floats:
+    """Quickly, the values of the columns that hold only bare numbers. The rest are infinite."""
+    values = np.full(cells.shape, np.inf)
+    for j, column in enumerate(cells.T.tolist()):
         try:
-            values[k] = value(found or ["no number"], decimal or ".", pairs or "mean")
-        except (ValueError, ZeroDivisionError):
-            remedy = f"If it means a gap, pass missing={brief(texts[k])}; or drop= the column."
-            raise refuse(k, f"is not a usable number. {remedy}") from None
+            if BARE.fullmatch("".join(column)):
+                values[:, j] = [float(cell) if cell else np.nan for cell in column]
+        except (TypeError, ValueError):
+            continue
+    return np.where(np.abs(values) > limits.LARGEST_LENGTH, np.inf, values)
 
-    for column in codes.reshape(cells.shape).T:
-        used = [k for k in np.unique(column).tolist() if k in texts]
-        totals = [split[k][1] for k in used if re.fullmatch(r"\d+ ?/ ?\d+", texts[k])]
+
+def rough(cells: Any, known: Floats) -> tuple[Floats, Bools]:
+    """Each cell's value, with no questions asked, or NaN; and whether it is a word."""
+    values, is_word = known.copy(), np.zeros(cells.shape, bool)
+    is_open = np.isinf(values)
+    codes, distinct = pd.factorize(cells[is_open])
+    split = [parts(cell) if isinstance(cell, str) else [repr(cell)] for cell in distinct]
+    decimal = decimal_mark(number for found in split for number in found) or "."
+    found = np.full(len(split), np.nan)
+    for k, (cell, numbers) in enumerate(zip(distinct, split, strict=True)):
+        if numbers:
+            with suppress(ValueError):
+                found[k] = value(numbers, decimal, "mean") if isinstance(cell, str) else cell
+    words = [
+        not (x or is_gap(cell) or cell == UNSAVED_FORMULA)
+        for cell, x in zip(distinct, split, strict=True)
+    ]
+    values[is_open], is_word[is_open] = found[codes], np.array(words, bool)[codes]
+    return values, is_word
+
+
+def parse(
+    cells: Any,
+    known: Floats,
+    lines: Ints,
+    headers: list[str],
+    given_mark: str | None,
+    pairs: str | None,
+) -> tuple[Floats, list[str]]:
+    """The scores and the notes on them, or a `Question`. Each distinct text is parsed once."""
+    values = known.copy()
+    is_open: Any = np.isinf(values).any(axis=0)
+    if given_mark == "," or any("," in str(cell) for cell in cells[:, is_open].flat):
+        is_open[:] = True  # Then a point may be a thousands mark.
+    block = _Block(cells[:, is_open], lines, np.array(headers, dtype=object)[is_open])
+    decimal = given_mark or decimal_mark(n for found in block.split.values() for n in found)
+    values[:, is_open] = block.values(decimal, pairs)
+    notes = block.remarks(pairs)
+    if decimal == "," and not given_mark:
+        notes.append(Note("Read commas as decimal marks.", "Override with decimal=."))
+    return values, notes + (block.doubts(decimal) if decimal and not given_mark else [])
+
+
+class _Block:
+    """Columns whose cells need a closer look."""
+
+    def __init__(self, cells: Any, lines: Ints, headers: Any) -> None:
+        codes, self.distinct = pd.factorize(cells.ravel())
+        self.codes, self.lines, self.headers = codes.reshape(cells.shape), lines, headers
+        self.texts = {
+            k: x for k, x in enumerate(self.distinct) if isinstance(x, str) and not is_gap(x)
+        }
+        self.split = {k: parts(cell) for k, cell in self.texts.items()}
+        self.columns = [[k for k in np.unique(x).tolist() if k in self.texts] for x in self.codes.T]
+
+    def values(self, decimal: str | None, pairs: str | None) -> Floats:
+        values = np.array([np.nan if isinstance(cell, str) else cell for cell in self.distinct])
+        for k, found in self.split.items():
+            if self.texts[k] == UNSAVED_FORMULA:
+                cause = "is a formula with no saved value. Open and save the file in a spreadsheet."
+                raise self._refusal(k, cause, "")
+            if decimal is None and any(map(AMBIGUOUS.fullmatch, found)):
+                cause = "could hold a decimal or a thousands mark."
+                raise self._refusal(k, cause, "Set decimal=',' or '.'.")
+            try:
+                values[k] = value(found or ["no number"], decimal or ".", pairs or "mean")
+            except (ValueError, ZeroDivisionError):
+                remedy = (
+                    f"If it means a gap, pass missing={brief(self.texts[k])}; or drop= the column."
+                )
+                raise self._refusal(k, "is not a usable number.", remedy) from None
+        for used in self.columns:
+            self._require_one_meaning(used, values, pairs)
+        return values[self.codes]
+
+    def _require_one_meaning(self, used: list[int], values: Floats, pairs: str | None) -> None:
+        texts = self.texts
+        totals = [self.split[k][1] for k in used if re.fullmatch(r"\d+ ?/ ?\d+", texts[k])]
         if pairs is None and len(totals) > 1 and len(set(totals)) == 1:
             k = next(k for k in used if "/" in texts[k])
-            raise refuse(k, "could be a share or two metrics. Set pairs='ratio' or 'mean'.")
+            raise self._refusal(
+                k, "could be a share or two metrics.", "Set pairs='ratio' or 'mean'."
+            )
         bare = [k for k in used if "%" not in texts[k] and values[k]]
-        has_percent = any("%" in texts[k] for k in used)
-        if bare and has_percent and all(0 < values[k] < 1 for k in bare):
-            raise refuse(bare[0], "could be a share or a percentage. Write them all with %.")
+        if bare and any("%" in texts[k] for k in used) and all(0 < values[k] < 1 for k in bare):
+            cause = "could be a share or a percentage. Write them all with %."
+            raise self._refusal(bare[0], cause, "")
 
-    for pattern, remark in (
-        (r"(?<!\+)/", f"Took the {pairs or 'mean'} of a/b cells in {{}}. Override with pairs=."),
-        ("%", "Read 85% as 85 in {}."),
-        (DECORATION, "Left out ± parts and footnote marks in {}."),
-    ):
-        hits = np.isin(codes, [k for k, cell in texts.items() if re.search(pattern, cell)])
-        if hits.any():
-            notes.append(remark.format(listed(cells.columns[hits.reshape(cells.shape).any(0)])))
-    if decimal == "," and not given_mark:
-        notes.append("Read commas as decimal marks. Override with decimal=.")
-    return pd.DataFrame(values[codes].reshape(cells.shape), cells.index, cells.columns)
+    def _refusal(self, k: int, cause: str, remedy: str) -> Question:
+        i, j = np.argwhere(self.codes == k)[0]
+        where = f"Line {self.lines[i]}, column {brief(self.headers[j])}"
+        return Question(f"{where}: {brief(self.texts[k])} {cause}", remedy)
+
+    def remarks(self, pairs: str | None) -> list[str]:
+        notes: list[str] = []
+        for pattern, remark, remedy in (
+            (
+                r"(?<!\+)/",
+                f"Took the {pairs or 'mean'} of a/b cells in {{}}.",
+                "Override with pairs=.",
+            ),
+            ("%", "Read 85% as 85 in {}.", ""),
+            (DECORATION, "Left out ± parts, brackets and footnote marks in {}.", ""),
+        ):
+            hits = [k for k, cell in self.texts.items() if re.search(pattern, cell)]
+            if hits:
+                notes.append(
+                    Note(
+                        remark.format(listed(self.headers[np.isin(self.codes, hits).any(0)])),
+                        remedy,
+                    )
+                )
+        return notes
+
+    def doubts(self, decimal: str) -> list[str]:
+        """Columns whose every number has one thousands mark, which could be a decimal mark."""
+        other = ".,"[decimal == "."]
+        numbers = ([number for k in used for number in self.split[k]] for used in self.columns)
+        unsure = [
+            bool(x) and all(AMBIGUOUS.fullmatch(n) and other in n for n in x) for x in numbers
+        ]
+        said = f"Read {other!r} as a thousands mark in {listed(self.headers[unsure])}."
+        return [Doubt(said, f"Settle it with decimal={other!r} or {decimal!r}.")] * any(unsure)

@@ -84,7 +84,15 @@ class EuclideanComponent(Component):
         bar = along - slack
         if len(self.site_of_row) > len(along):
             along = along[self.site_of_row]
-        return lambda i, rows, part: along[rows] - self.squared[i][part] >= bar[i]
+        scratch = np.empty_like(
+            along
+        )  # A fresh array for each test would cost as much as the test.
+
+        def test(i: int, rows: Rows, part: slice) -> Bools:
+            squared = self.squared[i][part]
+            return np.subtract(along[rows], squared, out=scratch[: len(squared)]) >= bar[i]
+
+        return test
 
 
 def find_components(

@@ -65,7 +65,9 @@ class RareEvents:
 
     def bands_of(self, radii: Floats) -> Ints:
         """How many of these radii fall in each band."""
-        return np.bincount(self._bands[0][:-1].searchsorted(radii), minlength=BANDS)
+        return np.diff(
+            np.sort(radii).searchsorted(self._bands[0][:-1], "right"), prepend=0, append=len(radii)
+        )
 
     def in_random_radii(self, drawn: Ints) -> Floats:
         """The standard error that the radii drawn hide, by showing less variety than ν has."""
@@ -94,14 +96,19 @@ class RareEvents:
         low = max(closest / 2, float(self.nu.quantile(np.array(1e-9))) / 1000)
         edges = np.geomspace(low, self.r, BANDS)
         masses = np.diff(self.nu.cdf(edges), prepend=0)
-        middles = np.sqrt(edges * np.append(0, edges[:-1]))
         neighbours = np.zeros((len(self.distances), BANDS + 1))
         for rows in row_blocks(*self.distances.shape):
             band = (2 * edges).searchsorted(self.distances[rows])
-            np.add.at(neighbours, (np.arange(rows.start, rows.stop)[:, None], band), self.counts)
-        votes = 1 / (
-            neighbours[:, :-1] @ shared_fraction(2 * middles[:, None], edges, self.dimension)
-        )
+            band += (BANDS + 1) * np.arange(len(band))[:, None]
+            counts = np.tile(self.counts, len(band))
+            found = np.bincount(band.ravel(), counts, neighbours[rows].size)
+            neighbours[rows] = found.reshape(len(band), -1)
+        # The overlap of a band of distances at a band of radii depends only on their ratio.
+        apart = np.arange(1 - BANDS, BANDS)
+        overlap = shared_fraction(2 * (edges[1] / edges[0]) ** (apart - 0.5), 1, self.dimension)
+        kernel = overlap[np.subtract.outer(range(BANDS), range(BANDS)) + BANDS - 1]
+        kernel[0] = 1
+        votes = 1 / (neighbours[:, :-1] @ kernel)
         return edges, masses, votes / (self.counts @ votes)
 
     def _largest_family(self, missable: float) -> int:

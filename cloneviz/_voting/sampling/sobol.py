@@ -22,7 +22,7 @@ from .stopping import Estimator
 REPLICATES = 16  # Fewer give loose error bars; more give up the evenness of one long sequence.
 SINGLE_PRECISION = 2e-7  # The relative error of a sum of float32 shares.
 TESTS_AT_ONCE = 2**18  # Keeps a block in the processor's cache.
-TILE = 128  # Rows tested at once: they stay in the cache, and their count fits a byte.
+TILE = 255  # Rows tested at once, so that their count fits a byte.
 LARGE = 256  # Elements in a component, from which each ball stops by itself.
 MANY_REPLICATES = 64  # For that. They make the bars steady enough to stop by, and t smaller.
 LOOK_AGAIN = 1.2  # Times the samples so far.

@@ -5,6 +5,7 @@ import { Controls, labelled } from "./controls.js";
 import { div, html, set, show } from "./dom.js";
 import { rankingTab } from "./ranking_tab.js";
 import { isUndoKey, Shell, waysBack } from "./shell.js";
+import { tableTab } from "./table_tab.js";
 import { taskTab } from "./task_tab.js";
 
 /** @param {Controls<ShownTable>} controls */
@@ -29,7 +30,7 @@ function toolbar(controls) {
   controls.shell.onDraw((state) => set(gapsLabel, { "data-unused": !state.gaps }));
   const save = (text, kind) =>
     controls.button(text, "As on screen", () => ({ do: "export", kind }));
-  const kinds = ".csv,.tsv,.txt,.xlsx,.md";
+  const kinds = ".csv,.tsv,.txt,.xlsx,.md,.html,.json,.jsonl";
   return div(
     "cv-toolbar",
     labelled("Table", table),
@@ -48,19 +49,16 @@ function toolbar(controls) {
   );
 }
 
-function tableTab() {
-  const notes = html("ul");
-  /** @param {ShownTable} state */
-  const draw = (state) => notes.replaceChildren(...state.notes.map((note) => html("li", {}, note)));
-  return { node: div("cv-notes", notes), draw };
-}
-
 /** @param {{model: Model, el: HTMLElement}} host */
 function render({ model, el }) {
   /** @type {Shell<ShownTable>} */
   const shell = new Shell(model, el);
   const controls = new Controls(shell);
-  const tabs = { ranking: rankingTab(controls), tasks: taskTab(controls), table: tableTab() };
+  const tabs = {
+    ranking: rankingTab(controls),
+    tasks: taskTab(controls),
+    table: tableTab(controls),
+  };
   const openers = shell.state.tabs.map((tab) => {
     const opener = controls.button(tab[0].toUpperCase() + tab.slice(1), "", () => ({
       do: "open_tab",
@@ -76,6 +74,8 @@ function render({ model, el }) {
       set(openers[k], { "aria-selected": `${name === open}` });
       show(tabs[name].node, name === open);
     }
+    const doubts = state.notes.filter((note) => note.isDoubt).length + (state.problem ? 1 : 0);
+    set(openers[state.tabs.indexOf("table")], { "data-doubts": doubts > 0 && doubts });
     tabs[open].draw(state);
   });
   shell.root.prepend(

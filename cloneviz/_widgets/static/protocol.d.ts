@@ -24,6 +24,8 @@ export type Command = { gesture?: string } & (
   | { do: "throw"; count: number }
   | { do: "rank"; r?: number | string; by?: string; gaps?: string }
   | { do: "attack"; model?: string; copies?: number | string; noise?: number | string }
+  | { do: "settle"; option: string; value: unknown }
+  | { do: "assign"; name: string; role: string }
   | { do: "select_task"; task: string }
   | { do: "open_tab"; tab: string }
   | { do: "export"; kind: string }
@@ -165,7 +167,18 @@ export interface ShownTable extends Shown {
     /** The model's rank before and after, then its best task's weight before and after. */
     cards: Record<string, number[]>;
   };
-  notes: string[];
+  notes: { text: string; isDoubt: boolean }[];
+  problem: string;
+  preview: Preview | null;
+}
+
+/** How an upload was read. */
+export interface Preview {
+  sheets: string[];
+  headers: string[];
+  values: Record<string, unknown>;
+  tasks: { name: string; role: string; remark: string }[];
+  models: Preview["tasks"];
 }
 
 export interface Row {
