@@ -16,6 +16,7 @@ from ._core.weights import Weights
 from ._course.feedback import check_exercise
 from ._leaderboards.aggregates import leaderboard
 from ._leaderboards.datasets import load_example
+from ._leaderboards.explanation import explain
 from ._leaderboards.reading.read import read_scores
 from ._leaderboards.scores import Scores
 from ._leaderboards.stability import diversity, sensitivity
@@ -73,6 +74,7 @@ __all__ = [
     "cluster_average",
     "definition",
     "diversity",
+    "explain",
     "f_nu",
     "g_r",
     "inverse_density",

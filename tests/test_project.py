@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[1]
 # A module may import from its own layer and from those before it.
 LAYERS = ["definition", "_core", "_voting", "_rules", "_scene", "_axioms", "_leaderboards"]
 LAYERS += ["_plots", "_widgets", "_course", "_cli"]
-LAYER_OF = {name: k for k, name in enumerate(LAYERS)}
+LAYER_OF = {name: k for k, name in enumerate(LAYERS)} | {"__version__": 0}
 SOURCES = {
     file.relative_to(ROOT / "cloneviz"): ast.parse(file.read_text(encoding="utf-8"))
     for file in (ROOT / "cloneviz").rglob("*.py")
@@ -83,7 +83,7 @@ def test_binder_has_the_same_environment():
 
 def test_lab_never_overwrites_a_students_work(tmp_path, monkeypatch):
     started = []
-    monkeypatch.setattr(_cli, "_serve", started.append)
+    monkeypatch.setattr(_cli.servers, "_serve", started.append)
     _cli.main(["lab", "course"])
     edited, deleted, *others = sorted((tmp_path / "course").iterdir())
     assert len(others) == 8

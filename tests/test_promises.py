@@ -77,7 +77,7 @@ def test_released_names_that_are_passed_as_text():
 )
 def test_released_commands(command, passed_on, monkeypatch):
     started = []
-    monkeypatch.setattr(_cli, "_serve", started.append)
+    monkeypatch.setattr(_cli.servers, "_serve", started.append)
     _cli.main(command.split())
     assert passed_on in started[0]
 

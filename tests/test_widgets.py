@@ -209,7 +209,7 @@ def test_the_leaderboard_widget_matches_the_functions():
     board = cv.LeaderboardExplorer(scores)
     send(board, "rank", gaps="available", by="borda")
     assert len(send(board, "attack", copies=5)["tasks"]) == 16 + 5
-    options = {"by": "borda", "gaps": "available", "ties": "min"}
+    options = {"by": "borda", "gaps": "available"}
     expected = cv.leaderboard(scores, weights=cv.task_weights(scores), **options)
     assert board.rankings["weighted rank"].to_dict() == expected["rank"].to_dict()
     send(board, "open_example", name="glue")
@@ -230,3 +230,9 @@ def test_long_names_leave_a_plotted_scene_its_size():
         return figure.axes[0].get_window_extent().width
 
     assert width("a very long name " * 12) > 0.95 * width("A")
+
+
+def test_the_widgets_borda_ranks_are_those_of_leaderboard():
+    scores = cv.load_example("glue")
+    shown = cv.LeaderboardExplorer(scores, by="borda").rankings["plain rank"].dropna()
+    assert shown.to_dict() == cv.leaderboard(scores, by="borda")["rank"].dropna().to_dict()

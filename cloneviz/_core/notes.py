@@ -45,7 +45,10 @@ def raise_doubts(notes: Iterable[str]) -> None:
 def warn(message: str) -> None:
     """Warn at the line that called into this package, however deep the cause lies."""
     frame, level = inspect.currentframe(), 1
-    while frame and Path(frame.f_code.co_filename).is_relative_to(PACKAGE):
+    while frame and (
+        Path(frame.f_code.co_filename).is_relative_to(PACKAGE)
+        or frame.f_globals.get("__name__") == "functools"  # A cached property.
+    ):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, stacklevel=level)
 

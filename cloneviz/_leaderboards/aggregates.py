@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
 
 from .._core import arguments, limits
 from .._core.arguments import Seed
 from .._core.arrays import Floats
-from .._core.notes import with_notes
-from .._core.points import as_box
-from .._core.progress import progress_bar
-from .._core.weights import Weights
-from .factor import general_factor
+from .._core.notes import Doubt, raise_doubts, with_notes
+from .doubts import about_scale
+from .field import AGGREGATES, Field
+from .matching import above_chance, weights_for
 from .scores import Scores, as_scores, canonical, listed
-from .tasks import positions
 from .ties import TIE_RULES, ranks
 
-AGGREGATES = ("mean", "borda", "win_rate", "percentile", "g_factor")
 GAP_POLICIES = {
     "unranked": "a model with a gap is listed last, with no score and no rank",
     "available": "a model is judged on the tasks that it has; see the column 'tasks'",
@@ -53,6 +50,8 @@ def leaderboard(
     gaps: str = "unranked",
     reference: Any = None,
     bounds: Any = None,
+    chance: Any = None,
+    missing_tasks: str = "refuse",
     resamples: int = 0,
     confidence: float = 0.95,
     seed: Seed = 0,
@@ -77,6 +76,11 @@ def leaderboard(
         For "percentile", the models to fit each task's distribution to; by default all.
     bounds : (lowest, highest) or "observed", optional
         For "g_factor", the range of possible scores; by default 0 to 1 or 0 to 100.
+    chance : dict or Series, optional
+        From task to its chance level, in the table's units. That level becomes 0, and a perfect
+        score stays 1, or 100. Only "mean" and "g_factor" see the difference.
+    missing_tasks : {"refuse", "drop"}, default "refuse"
+        What to do if `weights` names tasks that the table has lost.
     resamples : int, default 0
         If not 0, adds `rank_low` and `rank_high` from so many reweightings of the tasks.
     confidence : float, default 0.95
@@ -94,6 +98,11 @@ def leaderboard(
     ValueError, TypeError
         If an argument is malformed or past a size limit. Also if `weights` names other tasks.
 
+    Warns
+    -----
+    UserWarning
+        If one task's scale decides a mean.
+
     Notes
     -----
     docs/leaderboards.md defines the five aggregates.
@@ -104,63 +113,95 @@ def leaderboard(
     >>> leaderboard(table, weights={"a": 0.9, "b": 0.1}).index.tolist()
     ['y', 'x']
     """
-    arguments.one_of(by, "by", AGGREGATES)
-    arguments.one_of(ties, "ties", TIE_RULES)
-    arguments.one_of(gaps, "gaps", GAP_POLICIES)
-    arguments.at_most(
-        arguments.whole(resamples, "resamples", least=0), limits.MAX_RESAMPLES, "resamples"
-    )
-    confidence, rng = arguments.probability(confidence, "confidence"), arguments.generator(seed)
-    if (reference is not None and by != "percentile") or (bounds is not None and by != "g_factor"):
-        raise ValueError("reference goes with by='percentile', and bounds with by='g_factor'.")
-    checked = as_scores(scores)
-    whole = canonical(checked.table)
-    task_weights = _aligned(weights, whole.columns)
-    whole, task_weights = whole.loc[:, task_weights > 0], task_weights[task_weights > 0]
-    table = _rankable(whole, gaps)
-
-    if by == "g_factor":
-        aggregate = _fitting(_shares(table, bounds))
-    else:
-        terms = _terms(by, table, ties, _reference(reference, checked.table, table))
-        aggregate = _averaging(terms, len(task_weights) if by == "borda" else 1)
-    sign = -1 if by == "borda" else 1
-    columns = aggregate(task_weights)
-    columns["rank"] = ranks(sign * columns["score"], ties)
-    if resamples:
-        draws = _resampled(task_weights, resamples, rng)
-        with progress_bar("resampling", resamples, "rankings") as progress:
-            spread = []
-            for draw in draws:
-                spread.append(ranks(sign * aggregate(draw)["score"], ties))
-                progress.update()
-        low = np.quantile(spread, (1 - confidence) / 2, axis=0, method="lower")
-        high = np.quantile(spread, (1 + confidence) / 2, axis=0, method="higher")
-        columns["rank_low"] = np.minimum(low, columns["rank"])
-        columns["rank_high"] = np.maximum(high, columns["rank"])
-
-    result = Ranking(columns, index=table.index).reindex(whole.index).rename_axis("model")
-    title = by if weights is None else f"weighted {by}"
-    notes = [f"By {title}. Scores within 1e-8 share the {ties} rank."]
-    if incomplete := int(whole.isna().any(axis=1).sum()):
-        result["tasks"] = whole.notna().sum(axis=1)
-        notes.append(f"Models with gaps: {incomplete}. With gaps={gaps!r}, {GAP_POLICIES[gaps]}.")
-    result = result.iloc[np.lexsort([[str(name) for name in result.index], result["rank"]])]
-    result.attrs = {"by": by, "ties": ties, "gaps": gaps, "notes": notes}
-    return result
+    rules = Rules(by, ties, gaps, reference, bounds, chance, missing_tasks)
+    standings = Standings(as_scores(scores), weights, rules)
+    raise_doubts(standings.notes)
+    return standings.ranking(resamples, confidence, seed)
 
 
-def _aligned(weights: Any, tasks: pd.Index) -> Floats:
-    if weights is None:
-        return np.ones(len(tasks))
-    if not isinstance(weights, Weights):
-        if not hasattr(weights, "keys"):
-            raise TypeError("weights must be labelled by task: Weights, a Series or a dict.")
-        weights = Weights(weights)
-    values = weights.values[positions(weights.labels, tasks, "weights")]
-    if (values < 0).any() or not values.any():
-        raise ValueError("weights must not be negative, nor all zero.")
-    return values / values.mean()
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """How to rank: the arguments of `leaderboard`."""
+
+    by: str = "mean"
+    ties: str = "average"
+    gaps: str = "unranked"
+    reference: Any = None
+    bounds: Any = None
+    chance: Any = None
+    missing_tasks: str = "refuse"
+
+    def __post_init__(self) -> None:
+        arguments.one_of(self.by, "by", AGGREGATES)
+        arguments.one_of(self.ties, "ties", TIE_RULES)
+        arguments.one_of(self.gaps, "gaps", GAP_POLICIES)
+        arguments.one_of(self.missing_tasks, "missing_tasks", ("refuse", "drop"))
+        needs = {"percentile": self.reference, "g_factor": self.bounds}
+        if any(given is not None and self.by != by for by, given in needs.items()):
+            raise ValueError("reference goes with by='percentile', and bounds with by='g_factor'.")
+
+
+class Standings:
+    """One table under one set of weights and rules."""
+
+    def __init__(self, scores: Scores, weights: Any, rules: Rules) -> None:
+        self.scores, self.rules, whole = scores, rules, canonical(scores.table)
+        title = rules.by if weights is None else f"weighted {rules.by}"
+        self.notes = [f"By {title}. Scores within 1e-8 share the {rules.ties} rank."]
+        self.weights = None
+        if weights is not None:
+            values, notes = weights_for(weights, scores, whole.columns, rules.missing_tasks)
+            whole, self.weights = whole.loc[:, values > 0], values[values > 0]
+            self.notes += notes
+        if rules.chance is not None:
+            rescaled, notes = above_chance(whole, rules.chance)
+            self.notes += notes
+            # The other aggregates do not see a task's scale, and a Beta variable is not negative.
+            whole = {
+                "mean": rescaled,
+                "g_factor": rescaled.clip(lower=whole.min().clip(upper=0), axis=1),
+            }.get(rules.by, whole)
+        self.whole, table = whole, _rankable(whole, rules.gaps)
+        reference = _reference(rules.reference, scores.table, table)
+        self.field = Field(table, rules.by, rules.ties, reference, rules.bounds)
+        if incomplete := int(whole.isna().any(axis=1).sum()):
+            policy = f"With gaps={rules.gaps!r}, {GAP_POLICIES[rules.gaps]}."
+            self.notes.append(f"Models with gaps: {incomplete}. {policy}")
+        if rules.by == "mean":
+            self.notes += about_scale(table, self.weights_of(table.columns))
+
+    def weights_of(self, tasks: Any) -> Floats:
+        """They sum to 1, and are 0 for a task that does not count."""
+        weights = pd.Series(1.0 if self.weights is None else self.weights, self.whole.columns)
+        return (weights / weights.sum()).reindex(tasks, fill_value=0).to_numpy()
+
+    @cached_property
+    def ranks(self) -> pd.Series:
+        return pd.Series(self.field.ranks(self.weights), self.field.table.index)
+
+    def ranks_under(self, weights: pd.Series) -> pd.Series:
+        """Among the same models."""
+        table = self.field.table
+        return pd.Series(self.field.ranks(weights.reindex(table.columns).to_numpy()), table.index)
+
+    def ranking(self, resamples: int = 0, confidence: float = 0.95, seed: Seed = 0) -> Ranking:
+        resamples = arguments.whole(resamples, "resamples", least=0)
+        arguments.at_most(resamples, limits.MAX_RESAMPLES, "resamples")
+        confidence, rng = arguments.probability(confidence, "confidence"), arguments.generator(seed)
+        field, whole, rules = self.field, self.whole, self.rules
+        columns = field.scores(self.weights)
+        columns["rank"] = ranks(field.sign * columns["score"], rules.ties)
+        if resamples:
+            low, high = field.rank_range(self.weights, resamples, confidence, rng)
+            columns["rank_low"] = np.minimum(low, columns["rank"])
+            columns["rank_high"] = np.maximum(high, columns["rank"])
+        result = Ranking(columns, index=field.table.index).reindex(whole.index).rename_axis("model")
+        if whole.isna().any(axis=None):
+            result["tasks"] = whole.notna().sum(axis=1)
+        result = result.iloc[np.lexsort([[str(name) for name in result.index], result["rank"]])]
+        notes = self.notes + [note for note in self.scores.notes if isinstance(note, Doubt)]
+        result.attrs = {"by": rules.by, "ties": rules.ties, "gaps": rules.gaps, "notes": notes}
+        return result
 
 
 def _rankable(table: pd.DataFrame, gaps: str) -> pd.DataFrame:
@@ -172,39 +213,6 @@ def _rankable(table: pd.DataFrame, gaps: str) -> pd.DataFrame:
     if rankable.empty:
         raise ValueError("Every model has a gap. Choose gaps='available' or gaps='worst'.")
     return rankable
-
-
-def _terms(by: str, table: pd.DataFrame, ties: str, reference: pd.DataFrame) -> Floats:
-    """What each task gives each model, for the aggregates that are weighted means."""
-    values = table.to_numpy()
-    if by == "mean":
-        return values
-    if by == "percentile":
-        spread = reference.std().fillna(0).to_numpy().clip(min=1e-8)
-        return ndtr((values - reference.mean().to_numpy()) / spread)
-    rivals = table.notna().sum().to_numpy() - 1
-    place = ranks(values, ties if by == "borda" else "average") - 1
-    if by == "win_rate":
-        return np.where(rivals > 0, 1 - place / np.maximum(rivals, 1), 0.5 + place)
-    # Stretch the ranks of a task with gaps, or it would be an easy one to rank well on.
-    return 1 + place * ((len(table) - 1) / np.maximum(rivals, 1))
-
-
-def _averaging(terms: Floats, scale: int) -> Callable[[Floats], dict[str, Floats]]:
-    present = ~np.isnan(terms)
-    terms = np.where(present, terms, 0)
-    return lambda w: {"score": (terms * w).sum(axis=1) / ((present * w).sum(axis=1) / scale)}
-
-
-def _fitting(shares: Floats) -> Callable[[Floats], dict[str, Floats]]:
-    return lambda w: dict(zip(("score", "std_error"), general_factor(shares, w), strict=True))
-
-
-def _resampled(weights: Floats, count: int, rng: np.random.Generator) -> Floats:
-    """The Bayesian bootstrap about these weights, as firm as their effective number of tasks."""
-    effective = weights.sum() ** 2 / (weights**2).sum()
-    draws = rng.dirichlet(effective * weights / weights.sum(), count)
-    return len(weights) * draws.clip(min=1e-12)
 
 
 def _reference(reference: Any, everyone: pd.DataFrame, ranked: pd.DataFrame) -> pd.DataFrame:
@@ -221,29 +229,3 @@ def _reference(reference: Any, everyone: pd.DataFrame, ranked: pd.DataFrame) -> 
     if thin := chosen.columns[chosen.count() < 2].tolist():
         raise ValueError(f"reference needs two scores on each task, but not on {listed(thin)}.")
     return chosen
-
-
-def _shares(table: pd.DataFrame, bounds: Any) -> Floats:
-    """The scores on a scale from 0 to 1, on which a flipped task's x becomes 1 − x."""
-    remedy = "Rescale those tasks, or give bounds=(lowest, highest) or bounds='observed'."
-    if isinstance(bounds, str):
-        arguments.one_of(bounds, "bounds", ["observed"])
-        spread = table.max() - table.min()
-        margin = spread / len(table) + 1e-8
-        return ((table - table.min() + margin) / (spread + 2 * margin)).to_numpy()
-    if bounds is None:
-        largest = table.abs().max()
-        low, high = 0.0, 100.0 if largest.max() > 1 else 1.0
-        is_small = (largest > 0) & (largest <= (1 if largest.max() > 10 else 10))
-        if high == 100 and is_small.any():
-            names = listed(table.columns[is_small])
-            raise ValueError(f"g_factor cannot tell the scale of {names}. {remedy}")
-    else:
-        (low,), (high,) = as_box(bounds, 1, "bounds")
-    # A flipped task is all negative, whether the file's arrows or the user flipped it.
-    is_flipped = (table.max() <= 0) & (table.min() < 0) & (low >= 0)
-    shares = (table * np.where(is_flipped, -1, 1) - low) / (high - low)
-    if outside := table.columns[((shares < 0) | (shares > 1)).any()].tolist():
-        names = listed(outside)
-        raise ValueError(f"g_factor needs scores from {low:g} to {high:g} in {names}. {remedy}")
-    return np.where(is_flipped, 1 - shares, shares)

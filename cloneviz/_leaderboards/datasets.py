@@ -1,10 +1,20 @@
 """The example tables that come with the package."""
 
+import io
 from importlib import resources
 
+import pandas as pd
+
 from .._core.arguments import one_of
-from .reading.read import read_scores
+from .reading.options import Options
+from .reading.read import from_bytes
 from .scores import Scores
+
+BENCHBENCH = "Figures from benchbench 1.0.1 by Guanhua Zhang and Moritz Hardt (MIT licence)."
+CREDITS = {
+    "pythia": "Zero-shot accuracies and their errors from EleutherAI/pythia (Apache-2.0).",
+    "mteb": "Figures from embeddings-benchmark/results (CC0), grouped by MTEB's types of task.",
+}
 
 
 def example_names() -> list[str]:
@@ -18,7 +28,8 @@ def load_example(name: str) -> Scores:
     Parameters
     ----------
     name : str
-        Such as "mmlu", "bbh" or "glue". docs/leaderboards.md describes them all.
+        Such as "mmlu", "bbh" or "glue". "pythia" comes with errors and groups, and "mteb" with
+        groups. docs/leaderboards.md describes them all.
 
     Returns
     -------
@@ -33,17 +44,23 @@ def load_example(name: str) -> Scores:
     References
     ----------
     Zhang and Hardt, "Inherent Trade-Offs between Diversity and Stability in Multi-Task
-    Benchmarks", 2024. The tables are from their package benchbench (MIT licence).
+    Benchmarks", 2024. Most tables are from their package benchbench (MIT licence).
 
     Examples
     --------
     >>> load_example("mmlu").table.shape
     (98, 57)
     """
-    file = (
-        resources.files(__package__) / "examples" / f"{one_of(name, 'name', example_names())}.csv"
+    folder, file = (
+        resources.files(__package__) / "examples",
+        f"{one_of(name, 'name', example_names())}.csv",
     )
-    with file.open("rb") as stream:
-        scores = read_scores(stream)
-    credit = "Figures from benchbench 1.0.1 by Guanhua Zhang and Moritz Hardt (MIT licence)."
-    return Scores(scores.table, scores.raw, (credit, *scores.notes))
+    scores = from_bytes((folder / file).read_bytes(), "", Options())
+    errors, groups = (
+        pd.read_csv(io.BytesIO(path.read_bytes()), index_col=0) if path.is_file() else None
+        for path in (folder / "errors" / file, folder / "groups" / file)
+    )
+    notes = (scores.notes[0], CREDITS.get(name, BENCHBENCH), *scores.notes[1:])
+    return Scores(
+        scores.table, scores.raw, notes, errors, None if groups is None else groups["group"]
+    )

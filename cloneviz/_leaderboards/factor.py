@@ -1,14 +1,17 @@
 """The general factor: score ~ Beta with mean σ(g_model + easiness_task) and a task's precision."""
 
 import numpy as np
+from scipy.sparse import csr_array, eye_array
 from scipy.special import digamma, expit, logit, zeta
 
 from .._core.arrays import Floats
 from .._core.notes import warn
+from .space import task_points
 
 EDGE = 0.001  # A Beta variable is never 0 or 1.
 PRECISIONS = (0.1, 1e5)  # Keeps the fit finite on a task that is all noise, or has none.
 PRIOR = 0.5  # The inverse variance of the log precisions.
+NEAR_COPIES = (0.97, 0.99)  # The correlations from which tasks count as such: in part, in full.
 STEPS = 500  # Real tables settle well within this.
 
 
@@ -23,6 +26,10 @@ def general_factor(shares: Floats, weights: Floats, tol: float = 1e-9) -> tuple[
     observed, log_rest, counted = logit(y), np.log1p(-y), present * weights
     easiness = (observed * present).sum(axis=0) / present.sum(axis=0)
     g = ((observed - easiness) * counted).sum(axis=1) / counted.sum(axis=1)
+    # A task answers for its near copies' leverage too, or a few of them would capture g.
+    points = task_points(shares)
+    alike = csr_array(np.interp(points @ points.T, NEAR_COPIES, (0, 1)))
+    alike = alike.maximum(eye_array(len(weights)))
     precision = np.full(len(weights), 20.0)
 
     for _ in range(STEPS):
@@ -38,7 +45,7 @@ def general_factor(shares: Floats, weights: Floats, tol: float = 1e-9) -> tuple[
 
         # Plain maximum likelihood would fit g to one task exactly and call that task infinitely
         # precise. Charging each task for its leverage on g (Cox and Reid's adjustment) stops it.
-        leverage = information / known[:, None] * weights
+        leverage = (information * weights) @ alike / known[:, None]
         gain = a * surprise + precision * (log_rest - expected_rest + digamma(precision))
         curvature = a**2 * spread_a + b**2 * spread_b - precision**2 * zeta(2, precision)
         # With two or three tasks the precisions are barely identified, so a weak prior ties them.

@@ -15,6 +15,8 @@ from .._core.arguments import at_most, brief
 from .._core.arrays import Bools, Floats, Ints
 from .._core.notes import with_notes
 
+NUMBERED_TASKS = "Numbered the repeated tasks"
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Scores:
@@ -99,9 +101,7 @@ def as_scores(scores: Any) -> Scores:
     notes = list(given.notes)
     if not columns.is_unique:
         table.columns, repeated = numbered(columns, values.T)
-        notes.append(
-            f"Numbered the repeated tasks {listed(repeated)}. Rename them to reuse weights."
-        )
+        notes.append(f"{NUMBERED_TASKS} {listed(repeated)}. Rename them to reuse weights.")
     if not index.is_unique:
         by_name = np.argsort([str(task) for task in table.columns], kind="stable")
         table.index, repeated = numbered(index, values[:, by_name])

@@ -1,4 +1,4 @@
-"""Tasks as points, and their weights."""
+"""The weights of a table's tasks."""
 
 from typing import Any
 
@@ -7,11 +7,13 @@ import pandas as pd
 
 from .._core.arguments import Seed, one_of, positive
 from .._core.arrays import Floats
+from .._core.notes import Note, raise_doubts
 from .._core.points import as_points
 from .._core.weights import Weights
-from .._rules.graph import class_uniform
-from .._voting.local_voting import f_nu, g_r
-from .scores import as_scores, canonical, listed
+from .doubts import about_noise
+from .matching import by_task, errors_for, positions, unknown_tasks
+from .scores import Scores, as_scores, canonical, listed
+from .space import TaskSpace, is_constant, signal_shares, task_points
 
 # Times √m. Less lets noisy copies gain and more lets exact ones: see benchmarks/cloning.py.
 DEFAULT_RADIUS = 0.22
@@ -23,22 +25,10 @@ def default_radius(models: int) -> float:
     return DEFAULT_RADIUS * models**0.5
 
 
-def is_constant(values: Floats) -> Any:
-    spread = np.fmax.reduce(values) - np.fmin.reduce(values)
-    return ~(spread > 1e-12 * np.fmax.reduce(np.abs(values)))
+class TaskWeights(Weights):
+    """Weights that remember their geometry, for `explain`. A saved file does not keep it."""
 
-
-def task_points(values: Floats) -> Floats:
-    """Each column centred and scaled to length 1, so that distance is √(2(1 − correlation)).
-
-    A task's place depends on its own column only: a gap counts as the column's mean, and a
-    constant column, which has no direction, lies at the origin.
-    """
-    columns = np.ascontiguousarray(values.T)
-    present = ~np.isnan(columns)
-    means = np.nansum(columns, axis=1) / np.maximum(present.sum(axis=1), 1)
-    centred = np.where(present & ~is_constant(values)[:, None], columns - means[:, None], 0)
-    return centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(min=1e-300)
+    space: TaskSpace
 
 
 def task_weights(
@@ -49,6 +39,8 @@ def task_weights(
     nu: Any = None,
     embeddings: Any = None,
     distances: Any = None,
+    groups: Any = None,
+    errors: Any = None,
     tol: float | None = None,
     samples: int | None = None,
     seed: Seed = 0,
@@ -70,6 +62,12 @@ def task_weights(
         Your own point for each task, by name or in column order. It needs `r`.
     distances : array_like or DataFrame, optional
         Your own task × task matrix. It needs `r` and rule="class_uniform".
+    groups : dict or Series, optional
+        From task to group. Each group gets an equal share, which the rule divides among its
+        tasks, and a task in no group is its own. By default those of `scores`; False for none.
+    errors : DataFrame, optional
+        The scores' standard errors. Tasks that vary no more than these explain become clones of
+        each other. By default those of `scores`; False for none.
     tol, samples : optional
         The error wanted, or the effort, as in `g_r`.
     seed : int or numpy.random.Generator, default 0
@@ -85,10 +83,15 @@ def task_weights(
     ValueError, TypeError
         If an argument is malformed or past a size limit.
 
+    Warns
+    -----
+    UserWarning
+        If tasks that hardly agree with any other get a large share, as noise would.
+
     Notes
     -----
     A task's point is its column, centred and scaled to length 1. Two tasks then lie
-    √(2(1 − correlation)) apart.
+    √(2(1 − correlation)) apart. With errors, its length is its variance's share of signal.
 
     Examples
     --------
@@ -97,6 +100,29 @@ def task_weights(
     Weights(a: 0.2500, a again: 0.2500, b: 0.5000; exact)
     - g_r with r = 0.3811, from 3 models.
     """
+    checked = as_scores(scores)
+    options: dict[str, Any] = {"embeddings": embeddings, "distances": distances, "tol": tol}
+    options |= {"groups": groups, "errors": errors, "samples": samples, "seed": seed}
+    weights = weigh_tasks(checked, r, rule=rule, nu=nu, **options)
+    raise_doubts(weights.notes)
+    return weights
+
+
+def weigh_tasks(
+    scores: Scores,
+    r: float | None = None,
+    *,
+    rule: str = "g_r",
+    nu: Any = None,
+    embeddings: Any = None,
+    distances: Any = None,
+    groups: Any = None,
+    errors: Any = None,
+    tol: float | None = None,
+    samples: int | None = None,
+    seed: Seed = 0,
+) -> TaskWeights:
+    """`task_weights`, with its doubts only in the notes."""
     one_of(rule, "rule", ("g_r", "f_nu", "class_uniform"))
     if nu is not None and rule == "g_r":
         raise ValueError("nu needs rule='f_nu' or rule='class_uniform'.")
@@ -105,41 +131,70 @@ def task_weights(
             "distances needs rule='class_uniform', and no embeddings: g_r and f_nu take volumes "
             "in a space, which distances alone do not fix."
         )
-    checked = as_scores(scores)
-    tasks, table = checked.table.columns, canonical(checked.table)
-    if embeddings is None and distances is None:
-        points = task_points(table.to_numpy())
+    tasks, table, signal = scores.table.columns, canonical(scores.table), None
+    source = (
+        "distances" if distances is not None else "scores" if embeddings is None else "embeddings"
+    )
+    if source == "scores":
+        errors = scores.errors if errors is None else errors
+        noise = None if errors is None or errors is False else errors_for(errors, table)
+        points, notes = task_points(table.to_numpy(), noise), _remarks(scores.table, scores.raw)
+        if noise is not None:
+            signal = signal_shares(table.to_numpy(), noise)
+            notes += _about_errors(table.columns, signal, noise)
         radius = default_radius(len(table))
         default = {"g_r": radius, "f_nu": 2 * radius, "class_uniform": DEFAULT_GRAPH_ALPHA}[rule]
-        r, notes = default if r is None else r, _remarks(checked.table, checked.raw)
+        r = default if r is None else r
     elif r is None:
         raise ValueError(
             "Your own embeddings or distances need r, fixed in advance: a radius taken from "
             "the tasks would shift when clones are added."
         )
-    else:
-        name, given = ("embeddings", embeddings) if distances is None else ("distances", distances)
-        points, notes = _own(given, name, tasks, table.columns), [f"Used your {name}."]
-
-    r = positive(r, "r")
-    if rule == "class_uniform":
-        found = class_uniform(
-            points, r, nu, metric="euclidean" if distances is None else "precomputed"
+    elif errors is not None and errors is not False:
+        raise ValueError(
+            f"errors move the tasks that are placed by their scores, not your {source}."
         )
-    elif rule == "f_nu":
-        found = f_nu(points, r, nu, tol=tol, samples=samples, seed=seed)
     else:
-        found = g_r(points, r, tol=tol, samples=samples, seed=seed)
-    back = table.columns.get_indexer(tasks)
-    return Weights(
+        given = embeddings if distances is None else distances
+        points, notes = _own(given, source, tasks, table.columns), [f"Used your {source}."]
+
+    group_of = None
+    if (groups := scores.groups if groups is None else groups) is not None and groups is not False:
+        group_of = tuple(by_task(groups, "groups", table.columns))
+        notes += [_about_groups(group_of), *unknown_tasks(groups, "groups", tasks)]
+    tol = None if tol is None else positive(tol, "tol")
+    space = TaskSpace(
+        table, points, source, group_of, signal, rule, positive(r, "r"), nu, tol, samples, seed
+    )
+    found, back = space.weights, table.columns.get_indexer(tasks)
+    title = f"{rule} with r = {space.r:.4g}, from {len(table)} models."
+    weights = TaskWeights(
         found.values[back],
         found.error[back],
         labels=tasks.tolist(),
         method=found.method,
         samples=found.samples,
         converged=found.converged,
-        notes=[f"{rule} with r = {r:.4g}, from {len(table)} models.", *notes, *found.notes],
+        notes=[title, *notes, *found.notes, *about_noise(space)],
     )
+    weights.space = space
+    return weights
+
+
+def _about_groups(group_of: tuple[Any, ...]) -> str:
+    alone = group_of.count(None)
+    rest = f", {alone} of them a task that was given none" * bool(alone)
+    said = f"An equal share for each of {len(set(group_of) - {None}) + alone} groups{rest}."
+    return Note(said, "groups=False turns that off.")
+
+
+def _about_errors(tasks: pd.Index, signal: Floats, errors: Floats) -> list[str]:
+    said = (
+        f"By their errors, {np.count_nonzero(signal == 0)} tasks are only noise, and count as one."
+    )
+    unknown = tasks[np.isnan(errors).all(axis=0)]
+    notes = [f"No errors are known for {listed(unknown, 4)}: taken as exact."] * bool(len(unknown))
+    return [Note(said, "errors=False turns that off."), *notes]
 
 
 def _remarks(table: pd.DataFrame, raw: pd.DataFrame) -> list[str]:
@@ -165,19 +220,3 @@ def _own(given: Any, name: str, tasks: pd.Index, order: pd.Index) -> Floats:
         raise ValueError(f"distances must be square, but has shape {array.shape}.")
     has_columns = isinstance(given, pd.DataFrame)
     return array[rows][:, positions(given.columns, order, name) if has_columns else rows]
-
-
-def positions(labels: Any, tasks: pd.Index, name: str) -> Any:
-    """Where each task stands among the labels, which must be exactly the tasks."""
-    # As text, which is how a file keeps labels such as tuples.
-    index, tasks = (pd.Index([str(name) for name in names]) for names in (labels, tasks))
-    problems = {
-        "lack the tasks": tasks.difference(index, sort=False),
-        "name tasks that the table lacks:": index.difference(tasks, sort=False),
-        "name more than once": index[index.duplicated()],
-    }
-    if found := [f"{problem} {listed(names)}" for problem, names in problems.items() if len(names)]:
-        raise ValueError(
-            f"The {name} {', and '.join(found)}. Give exactly one entry for each task."
-        )
-    return index.get_indexer(tasks)

@@ -7,16 +7,18 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, Self
 
+import pandas as pd
+
 from .._core import limits
 from .._core.arguments import at_most, brief, number, one_of, positive, whole
-from .._leaderboards.aggregates import AGGREGATES
 from .._leaderboards.comparison import Comparison
 from .._leaderboards.datasets import load_example
+from .._leaderboards.field import AGGREGATES
 from .._leaderboards.scores import Scores, as_scores
 from .._leaderboards.tasks import default_radius
 from .upload import Upload
 
-TABS = ("ranking", "tasks", "table")
+TABS = ("ranking", "tasks", "why", "table")
 OWN = ""  # Among the examples' names, the reader's own table.
 MOST_COPIES = 40
 
@@ -43,7 +45,7 @@ class TableState:
         at_most(table.shape[1], limits.MAX_WIDGET_TASKS, "tasks for the widget", remedy)
         gaps = "unranked" if table.notna().all(axis=1).any() else "available"
         r = default_radius(len(table)) if r is None else positive(r, "r")
-        honest = Comparison(table, r, one_of(by, "by", AGGREGATES), gaps)
+        honest = Comparison(scores, r, one_of(by, "by", AGGREGATES), gaps)
         lightest = honest.weights.labels[honest.weights.values.argmin()]
         return cls(example, scores, honest, honest, _underdog(honest), lightest, **kept)
 
@@ -75,12 +77,32 @@ class TableState:
 
     def rank(self, **changes: Any) -> Self:
         old = self.honest
-        settings: dict[str, Any] = {"r": old.r, "by": old.by, "gaps": old.gaps}
-        honest = Comparison(old.table, **settings | changes)
+        settings: dict[str, Any] = {
+            "scores": old.scores,
+            "r": old.r,
+            "by": old.by,
+            "gaps": old.gaps,
+        }
+        honest = Comparison(**settings | changes)
         is_ranked = self.model in honest.rankings.dropna().index
         return self.but(
             honest=honest, model=self.model if is_ranked else _underdog(honest)
         ).attack()
+
+    def use(self, knowledge: list[str]) -> Self:
+        """Which of the table's "errors" and "groups" the weights take into account."""
+        unused = {name: None for name in ("errors", "groups") if name not in knowledge}
+        return self.rank(scores=dataclasses.replace(self.scores, **unused))  # type: ignore[arg-type]
+
+    def set_group(self, task: str, group: str) -> Self:
+        old = {} if self.scores.groups is None else self.scores.groups.to_dict()
+        groups = pd.Series(
+            old | {_named(task, self.scores.table.columns): group.strip() or None}
+        ).dropna()
+        scores = dataclasses.replace(self.scores, groups=groups if len(groups) else None)
+        own = (self.own[0], scores) if self.own and self.example == OWN else self.own
+        in_use = ["groups", *["errors"] * (self.honest.scores.errors is not None)]
+        return self.but(scores=scores, own=own).use(in_use)
 
     def attack(self, model: str | None = None, copies: Any = None, noise: Any = None) -> Self:
         boosted = self.model if model is None else _named(model, self.honest.table.index)

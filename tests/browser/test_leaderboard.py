@@ -61,7 +61,7 @@ def test_uploads_and_downloads(notebook, tmp_path):
     board.get_by_label("Table", exact=True).select_option("vtab")
     expect(board.locator(".cv-weighted span")).to_have_count(16)
     board.get_by_label("Table", exact=True).select_option(label="scores.csv")
-    assert "\n'=1+1," in downloaded(board, "Download ranking").read_text(encoding="utf-8")
+    assert "\n'=1+1," in downloaded(board, "Download CSV").read_text(encoding="utf-8")
     assert cv.Weights.load(downloaded(board, "Download weights")).labels == ("<b>a</b>", "b")
 
 
@@ -97,3 +97,23 @@ def test_an_upload_is_settled_on_the_page(notebook, tmp_path):
     board.get_by_label("Decimals").select_option(label="0,5")
     expect(notes).to_contain_text("2 models ('c', 'd')")
     assert board.bounding_box()["height"] <= 536
+
+
+def test_groups_and_explanations(notebook):
+    page = notebook("b = cv.LeaderboardExplorer('pythia', tab='tasks'); b")
+    board, share = widget(page), "b.weights.to_series().filter(like='hendrycks').sum().round(2)"
+    assert python(page, share) == 0.11
+    board.locator(".cv-row[data-label=wsc]").first.click()
+    settle(board)
+    type_into(board, "Group of this task", "MMLU")
+    assert python(page, "b.weights['sciq']") == 1 / 8
+    board.get_by_label("Weigh by").select_option(label="scores alone")
+    expect(board.get_by_role("tab", name="Table")).to_have_attribute("data-doubts", "1")
+    assert python(page, share) > 0.9
+    board.get_by_role("tab", name="Why").click()
+    board.get_by_label("Model to explain").select_option("pythia-70m")
+    expect(board.locator(".cv-parts")).to_contain_text("In all")
+    board.get_by_role("tab", name="Ranking").click()
+    type_into(board, "Value of copies", "3")
+    assert "copies: 3" in downloaded(board, "Download report").read_text(encoding="utf-8")
+    assert downloaded(board, "Download xlsx").read_bytes().startswith(b"PK")

@@ -101,7 +101,8 @@ def as_cells(grid: Grid, options: Options) -> Cells:
     if grid.bulk:
         if grid.bulk.bare.shape[1] != len(headers):
             raise ValueError(f"Line {grid.bulk.lines[0]} has not as many cells as the header.")
-        lines, table, bare = map(np.concatenate, zip((lines, table, bare), grid.bulk, strict=True))
+        lines, bare = np.append(lines, grid.bulk.lines), np.vstack([bare, grid.bulk.bare])
+        table = np.vstack([table, grid.bulk.cells])
     used = [j for j, header in enumerate(headers) if header or (table[:, j] != "").any()]
     title = " ".join([grid.title, *(text(cell) for row in rows[:first] for cell in row.cells)])
     footnotes = " ".join(text(row.cells[0]) for row in stray if len(row.cells) == 1)

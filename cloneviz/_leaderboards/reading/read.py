@@ -173,7 +173,7 @@ def choose_table(sheets: list[Sheet], options: Options) -> Table:
 def sheet_index(sheet: str | int, names: list[str]) -> int:
     if sheet in names:
         return names.index(str(sheet))
-    if sheet in range(len(names)):
+    if str(sheet) in map(str, range(len(names))):
         return int(sheet)
     raise ValueError(f"sheet={brief(sheet)} is not one of {listed(names)}, nor its index from 0.")
 

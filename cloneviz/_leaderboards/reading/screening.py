@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -161,7 +161,7 @@ def _is_resource(name: str) -> bool:
     return bool((is_cost or words.SPEED.search(plain)) and not is_scored)
 
 
-def _is_whole(values: Floats) -> Floats:
+def _is_whole(values: Floats) -> Any:
     return ~(np.abs(values - np.rint(values)) > 0).any(axis=0)
 
 

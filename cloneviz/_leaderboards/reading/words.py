@@ -37,7 +37,7 @@ _KINDS = {
 SUMMARY = re.compile(rf"{_AVERAGE}|sum|std|standard|95|max|min|score|win|平均|总", re.IGNORECASE)
 
 # These may stand anywhere in a header.
-AVERAGE_WORD = re.compile(r"\b(overall|averaged?|avg|mean|total|all)\b")
+AVERAGE_WORD = re.compile(r"\b(overall|averaged?|avg|mean|total)\b")
 METRIC_AVERAGE = re.compile(r"(average|avg|mean) (precision|io ?u|ap|reciprocal|per class|abs|sq)")
 LOWER_METRIC = re.compile(
     r"\b([wcdet]er|errors?(?! (detect|correct|analy|bar))( rates?)?|err|loss|perplexity|ppl|r?mse"

@@ -7,6 +7,7 @@ import { rankingTab } from "./ranking_tab.js";
 import { isUndoKey, Shell, waysBack } from "./shell.js";
 import { tableTab } from "./table_tab.js";
 import { taskTab } from "./task_tab.js";
+import { whyTab } from "./why_tab.js";
 
 /** @param {Controls<ShownTable>} controls */
 function toolbar(controls) {
@@ -45,8 +46,26 @@ function toolbar(controls) {
       (r) => ({ do: "rank", r }),
     ),
     controls.undo(),
-    controls.menu(save("Download ranking", "ranking"), save("Download weights", "weights")),
+    controls.menu(
+      save("Download xlsx", "xlsx"),
+      save("Download CSV", "csv"),
+      save("Download report", "html"),
+      save("Download weights", "weights"),
+    ),
   );
+}
+
+/** What the weights go by. @param {Controls<ShownTable>} controls */
+function knowledge(controls) {
+  const read = ({ known, used }) => {
+    const sets = [[], ...known.map((name) => [name]), ...(known.length > 1 ? [known] : [])];
+    show(node, known.length);
+    const options = sets.map((names) => [`${names}`, names.join(" and ") || "scores alone"]);
+    return { options, value: `${used}` };
+  };
+  const list = controls.choice("Weigh by", read, (x) => ({ do: "use", knowledge: x.split(",") }));
+  const node = labelled("Weigh by", list);
+  return node;
 }
 
 /** @param {{model: Model, el: HTMLElement}} host */
@@ -57,6 +76,7 @@ function render({ model, el }) {
   const tabs = {
     ranking: rankingTab(controls),
     tasks: taskTab(controls),
+    why: whyTab(controls),
     table: tableTab(controls),
   };
   const openers = shell.state.tabs.map((tab) => {
@@ -80,7 +100,7 @@ function render({ model, el }) {
   });
   shell.root.prepend(
     toolbar(controls),
-    html("div", { class: "cv-tabs", role: "tablist" }, ...openers),
+    div("cv-tabs", html("div", { role: "tablist" }, ...openers), knowledge(controls)),
     ...shell.state.tabs.map((name) => tabs[name].node),
   );
   shell.root.addEventListener("keydown", (event) => isUndoKey(event) && shell.act({ do: "undo" }));

@@ -26,6 +26,8 @@ export type Command = { gesture?: string } & (
   | { do: "attack"; model?: string; copies?: number | string; noise?: number | string }
   | { do: "settle"; option: string; value: unknown }
   | { do: "assign"; name: string; role: string }
+  | { do: "use"; knowledge: string[] }
+  | { do: "set_group"; task: string; group: string }
   | { do: "select_task"; task: string }
   | { do: "open_tab"; tab: string }
   | { do: "export"; kind: string }
@@ -153,6 +155,17 @@ export interface ShownTable extends Shown {
   weights: number[];
   map: Point[];
   task: number;
+  group: string;
+  ifDropped: string;
+  /** Of "errors" and "groups": those that the table has, and those that the weights use. */
+  known: string[];
+  used: string[];
+  why: {
+    parts: { name: string; text: string; gain: number | null }[];
+    story: string;
+    worth: string;
+    radii: string[][];
+  } | null;
   private: number;
   partners: number[][];
   models: RankedModel[];

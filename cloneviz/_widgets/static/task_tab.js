@@ -4,6 +4,7 @@
 /** @import { Controls } from "./controls.js" */
 import { Bars } from "./bars.js";
 import { clamp, shorten } from "./basics.js";
+import { labelled } from "./controls.js";
 import { div, html, set, svg } from "./dom.js";
 
 /** @param {ShownTable} state */
@@ -11,7 +12,17 @@ const taskColour = ({ colours, tasks, attack }, i) =>
   colours[i >= tasks.length - attack.copies ? 1 : 0];
 
 /** @param {Controls<ShownTable>} controls */
-export function taskTab({ shell }) {
+export function taskTab(controls) {
+  const { shell } = controls;
+  const group = controls.field(
+    "Group of this task",
+    (state) => state.group,
+    () => {
+      const task = shell.state.tasks[shell.state.task];
+      return (typed) => ({ do: "set_group", task, group: typed });
+    },
+  );
+  const ifDropped = div("cv-dropped");
   const pick = (i) =>
     i in shell.state.tasks && shell.act({ do: "select_task", task: shell.state.tasks[i] });
   const map = svg("svg", { class: "cv-map", role: "img", "aria-label": "Map of the tasks" });
@@ -32,8 +43,10 @@ export function taskTab({ shell }) {
       "Parts of this task's weight, by whom it shares those voters with.",
     ),
   );
+  node.lastElementChild?.append(ifDropped, labelled("Its group", group));
   /** @param {ShownTable} state */
   function draw(state) {
+    set(ifDropped, { text: state.ifDropped });
     const rows = state.tasks.map((label, i) => ({
       key: i,
       label,

@@ -45,7 +45,7 @@ def _damage() -> Iterator[None]:
 
 
 def sheets(data: bytes) -> list[Sheet]:
-    import openpyxl
+    from openpyxl.reader.excel import ExcelReader
 
     with _damage():
         archive = zipfile.ZipFile(io.BytesIO(data))
@@ -54,16 +54,21 @@ def sheets(data: bytes) -> list[Sheet]:
         if not any(name.startswith("xl/") for name in names):
             kind = next(filter(None, map(OTHER_ARCHIVES.get, names)), "a ZIP archive")
             raise ValueError(f"it is {kind}, which cannot be read. Unpack it, or export a CSV.")
-        pages = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
-    return [Sheet(x.title, partial(_grid, x), x.sheet_state != "visible") for x in pages]
+        reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True)
+        reader.read()
+        parts = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
+    return [
+        Sheet(x.title, partial(_grid, x, archive, parts[x.title]), x.sheet_state != "visible")
+        for x in reader.wb.worksheets
+    ]
 
 
-def _grid(page: Any) -> Grid:
+def _grid(page: Any, archive: zipfile.ZipFile, part: str) -> Grid:
     from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter, range_boundaries
 
     with _damage():
         cells, notes = _cells(page)
-        source = page._get_source().read()
+        source = archive.read(part)
         for name in re.findall(FORMULA, source):
             cells.setdefault(coordinate_to_tuple(name.decode()), UNSAVED_FORMULA)
         lines, columns = (sorted({place[k] for place in cells}) for k in (0, 1))

@@ -1,4 +1,4 @@
-"""The command line: `cloneviz lab` and `cloneviz app`."""
+"""`cloneviz lab` and `cloneviz app`."""
 
 import argparse
 import importlib.util
@@ -8,22 +8,20 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 START_PAGE = "00-start.ipynb"
-APP = Path(__file__).parent / "_course" / "playground.ipynb"
-SETTINGS = Path(__file__).parent / "_jupyter"
+PACKAGE = Path(__file__).parents[1]
+APP = PACKAGE / "_course" / "playground.ipynb"
+SETTINGS = PACKAGE / "_jupyter"
 # The servers' options that take a value. So does any of the form --Class.name.
 WITH_VALUE = ("--port", "--port-retries", "--ip", "--browser", "--config", "--log-level", "--theme")
 
 
 def lessons_folder() -> Path:
     """A wheel holds the notebooks inside the package; a checkout has them beside it."""
-    package = Path(__file__).parent
-    return (
-        package / "_notebooks"
-        if (package / "_notebooks").is_dir()
-        else package.parent / "notebooks"
-    )
+    inside = PACKAGE / "_notebooks"
+    return inside if inside.is_dir() else PACKAGE.parent / "notebooks"
 
 
 def copy_lessons(target: Path) -> list[str]:
@@ -37,9 +35,7 @@ def copy_lessons(target: Path) -> list[str]:
     return [lesson.name for lesson in missing]
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="cloneviz", description="Clone-robust weights, to drag.")
-    commands = parser.add_subparsers(dest="command", required=True)
+def add_commands(commands: Any) -> None:
     lab = commands.add_parser(
         "lab",
         help="copy the lessons to a folder and open JupyterLab there",
@@ -54,7 +50,6 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     app.add_argument("--ip", default="127.0.0.1", help="default: %(default)s, this machine only")
-    return parser
 
 
 def _joined(words: list[str]) -> list[str]:
@@ -69,11 +64,8 @@ def _joined(words: list[str]) -> list[str]:
     return joined
 
 
-def main(arguments: list[str] | None = None) -> int:
-    parser = _parser()
-    options, passed_on = parser.parse_known_args(
-        _joined(sys.argv[1:] if arguments is None else arguments)
-    )
+def run(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
+    options, passed_on = parser.parse_known_args(_joined(arguments))
     if stray := [word for word in passed_on if not word.startswith("-")]:
         parser.error(f"unexpected {stray[0]!r}; write options as --name=value")
     server = "jupyterlab" if options.command == "lab" else "voila"

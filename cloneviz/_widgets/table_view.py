@@ -1,0 +1,164 @@
+"""A `TableState` as the leaderboard's page takes it. static/protocol.d.ts has the types."""
+
+from typing import Any
+
+import numpy as np
+
+from .._core import limits
+from .._core.notes import Doubt
+from .._leaderboards.aggregates import GAP_POLICIES
+from .._leaderboards.datasets import example_names
+from .._leaderboards.field import AGGREGATES
+from .._leaderboards.scores import Scores
+from .._leaderboards.tasks import default_radius
+from .._scene.palette import COLOURS
+from .table_state import MOST_COPIES, OWN, TABS, TableState
+
+MODELS_LISTED = 500
+PARTNERS_SHOWN = 8
+PARTS_SHOWN = 14
+QUICK_TASKS = 200  # Up to so many, weighing again at other radii keeps up with a click.
+
+
+def describe(state: TableState) -> dict[str, Any]:
+    honest, own = state.honest, {OWN: state.own[0]} if state.own else {}
+    return {
+        "colours": COLOURS,
+        "uploadLimit": limits.MAX_UPLOAD_BYTES,
+        "tab": state.tab,
+        "tabs": TABS,
+        "table": state.example,
+        "choices": {
+            "tables": own | {name: name for name in example_names()},
+            "by": AGGREGATES,
+            "gaps": list(GAP_POLICIES),
+        },
+        "known": _knowledge(state.scores),
+        "used": _knowledge(honest.scores),
+        "why": _why(state) if state.tab == "why" else None,
+        "r": honest.r,
+        "usualR": default_radius(len(honest.table)),
+        "by": honest.by,
+        "gaps": honest.gaps if honest.table.isna().any(axis=None) else None,
+        **_assumptions(state),
+        "attack": _attack(state),
+        **_tasks(state),
+        **_models(state),
+    }
+
+
+def _knowledge(scores: Scores) -> list[str]:
+    return [name for name in ("errors", "groups") if getattr(scores, name) is not None]
+
+
+def _assumptions(state: TableState) -> dict[str, Any]:
+    """The first note, then the doubts, then the rest; all without their Python arguments."""
+    file = state.file if state.file and (state.example == OWN or state.file.problem) else None
+    notes = [*state.scores.notes, *(file.guesses if file else ()), *state.honest.notes]
+    notes = list(dict.fromkeys(notes))
+    notes[1:] = sorted(notes[1:], key=lambda note: not isinstance(note, Doubt))
+    return {
+        "notes": [
+            {"text": getattr(note, "evidence", note), "isDoubt": isinstance(note, Doubt)}
+            for note in notes
+        ],
+        "problem": f"{file.name} is not read yet. {file.problem}" if file and file.problem else "",
+        "preview": file.describe() if file and file.sheets else None,
+    }
+
+
+def _tasks(state: TableState) -> dict[str, Any]:
+    shown = state.attacked
+    task = shown.weights.labels.index(state.task)
+    shares = shown.sharing.to_numpy()[task] / shown.weights.values[task]
+    leader, moved = shown.if_dropped(state.task)
+    groups = {} if shown.scores.groups is None else shown.scores.groups.dropna()
+    others = f"the largest move in the top ten is {moved:g}" if moved else "the top ten stay put"
+    dropped = f"Without it {leader} leads, and {others}."
+    partners = [j for j in np.argsort(-shares).tolist() if j != task and shares[j] > 5e-4]
+    return {
+        "tasks": [str(label) for label in shown.weights.labels],
+        "weights": shown.weights.values.tolist(),
+        "map": shown.map.round(4).tolist(),
+        "task": task,
+        "group": str(groups.get(state.task, "")),
+        "ifDropped": "" if leader is None else dropped,
+        "private": shares[task],
+        "partners": [(j, shares[j]) for j in partners[:PARTNERS_SHOWN]],
+    }
+
+
+def _models(state: TableState) -> dict[str, Any]:
+    """The best of either ranking and the one that is boosted, and a word on all the others."""
+    everyone = state.attacked.rankings
+    ranked = everyone.dropna().sort_values("plain rank", kind="stable")
+    places = ranked[["plain rank", "weighted rank"]].rank(method="first").min(axis=1)
+    listed = ranked[(places <= MODELS_LISTED) | ranked.index.isin([state.model])]
+    models = [
+        {"name": str(name)}
+        | {
+            way: {"rank": row[f"{way} rank"], "score": f"{row[f'{way} score']:#.4g}".rstrip(".")}
+            for way in ("plain", "weighted")
+        }
+        for name, row in listed.to_dict("index").items()
+    ]
+    words = [f"All {len(ranked):,} ranked models are listed."]
+    if len(listed) < len(ranked):
+        words = [f"{len(listed):,} of {len(ranked):,} are listed; the download has all."]
+    if unranked := len(everyone) - len(ranked):
+        words.append(f"{unranked:,} of {len(everyone):,} have gaps, and so no rank: see Gaps.")
+    return {"models": models, "unlisted": " ".join(words)}
+
+
+def _attack(state: TableState) -> dict[str, Any]:
+    """For each ranking: the model's rank and its best task's weight, before and after."""
+    honest, attacked, copies = state.honest, state.attacked, state.copies
+    before, after = (shown.rankings.loc[state.model] for shown in (honest, attacked))
+    task, n = honest.best_task(state.model), len(honest.weights)
+    family = attacked.weights[task] + attacked.weights.values[n:].sum()
+    weights = {
+        "plain": (1 / n, (1 + copies) / (n + copies)),
+        "weighted": (honest.weights[task], family),
+    }
+    cards = {k: (before[f"{k} rank"], after[f"{k} rank"], *pair) for k, pair in weights.items()}
+    setting = {"copies": copies, "mostCopies": MOST_COPIES, "noise": state.noise}
+    return {
+        "model": str(state.model),
+        "task": str(task),
+        "cards": cards,
+        "remark": _remark(state),
+    } | setting
+
+
+def _remark(state: TableState) -> str:
+    """Why the copies do so little, if they do."""
+    before, after = (
+        x.rankings.loc[state.model, "plain rank"] for x in (state.honest, state.attacked)
+    )
+    ceiling = state.honest.ceiling(state.model)
+    if before - ceiling <= 2:
+        return f"Copies have little to give: even on that task its rank is {ceiling:g}."
+    if state.copies and before - after <= 2:
+        reason = "but its lead there is too small beside its deficit on the rest"
+        return f"On that task its rank is {ceiling:g}, {reason}. Try more copies, or another model."
+    return ""
+
+
+def _why(state: TableState) -> dict[str, Any]:
+    shown, row = state.attacked, state.attacked.rankings.loc[state.model]
+    parts, sign = shown.model(state.model), -1 if shown.by == "borda" else 1
+    listed = list(parts.iloc[:-1].head(PARTS_SHOWN).items())
+    if (more := len(parts) - 1 - len(listed)) > 0:
+        listed.append((f"{more} other tasks", parts.iloc[PARTS_SHOWN:-1].sum()))
+    rows = [{"name": str(name), "text": f"{x:+.3g}", "gain": sign * x} for name, x in listed]
+    totals = {parts.index[-1]: parts.iloc[-1], "In all": parts.sum()}
+    radii = shown.radii().loc[state.model].items() if len(shown.weights) <= QUICK_TASKS else ()
+    return {
+        "parts": rows
+        + [{"name": name, "text": f"{x:+.3g}", "gain": None} for name, x in totals.items()],
+        "story": f"The weights take its rank from {row['plain rank']:g} to "
+        f"{row['weighted rank']:g}, "
+        f"and its score from {row['plain score']:.4g} to {row['weighted score']:.4g}.",
+        "worth": f"The table has {shown.headline}",
+        "radii": [(f"{r:.2g}", f"{rank:g}") for r, rank in radii],
+    }

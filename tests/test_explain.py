@@ -1,0 +1,133 @@
+"""Explanations, held to weighing and ranking again from scratch; and `cloneviz rank`."""
+
+import json
+import shlex
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from helpers import DATA, close
+
+import cloneviz as cv
+from cloneviz._cli import main
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+TABLE = pd.DataFrame(
+    np.random.default_rng(1).uniform(20, 80, (7, 5)), list("ABCDEFG"), list("pqrst")
+)
+PLACES = {"p": (0, 0), "q": (0.4, 0), "r": (0.5, 0.9), "s": (5, 0), "t": (5.1, 0)}
+GROUPS = {"p": 1, "q": 1, "r": 1, "s": 2}
+
+
+def weigh(tasks, **options):
+    if "groups" in options:
+        options["groups"] = {task: group for task, group in GROUPS.items() if task in tasks}
+    return cv.task_weights(
+        TABLE[list(tasks)], 1, embeddings={k: PLACES[k] for k in tasks}, **options
+    )
+
+
+@pytest.mark.parametrize("options", [{}, {"groups": GROUPS}, {"rule": "class_uniform"}])
+def test_dropping_and_proposing_a_task_agree_with_weighing_again(options):
+    weights = weigh("pqrst", **options)
+    why, before = cv.explain(TABLE, weights, top=3), cv.leaderboard(TABLE, weights=weights)["rank"]
+    for task in TABLE:
+        rest = weigh([x for x in TABLE if x != task], **options)
+        after = cv.leaderboard(TABLE.drop(columns=task), weights=rest)["rank"]
+        moved = (after - before)[(after <= 3) | (before <= 3)].abs().max()
+        assert why.tasks.loc[task, ["leader", "largest move"]].tolist() == [after.idxmin(), moved]
+        proposal = cv.explain(TABLE.drop(columns=task), rest).proposed(
+            PLACES[task], group=options.get("groups", {}).get(task)
+        )
+        close([proposal.weight, proposal.taken_from.sum()], [weights[task]] * 2)
+    close(why.sharing.sum(axis=1), weights)
+
+
+def test_sharing_and_the_effective_number_use_the_weights_geometry():
+    why = cv.explain(TABLE, weigh("pqrst"))
+    close(why.sharing, cv.sharing(PLACES, 1))
+    close(why.effective_tasks, sum(cell.area for cell in cv.cells(PLACES, 1)) / np.pi)
+    assert why.tasks.loc["s", "shares with"] == "t (88%)"
+    wider = cv.leaderboard(TABLE, weights=cv.task_weights(TABLE, 4, embeddings=PLACES))
+    assert why.radii()[4].to_dict() == wider["rank"].to_dict()
+
+
+@pytest.mark.parametrize("by", ["mean", "borda", "win_rate", "percentile", "g_factor"])
+def test_a_models_parts_add_up(by):
+    table, weights = TABLE.mask(TABLE < 23), weigh("pqrst")
+    options = {"by": by, "gaps": "available"}
+    change = cv.leaderboard(table, weights=weights, **options) - cv.leaderboard(table, **options)
+    why = cv.explain(table, weights, **options)
+    close([why.model(name).sum() for name in table.index], change["score"][table.index])
+    if by != "g_factor":  # The last part is no plug: it is the same for all who have every task.
+        assert np.ptp([why.model(name).iloc[-1] for name in table.dropna().index]) < 1e-9
+
+
+def test_saved_weights_are_explained_only_in_their_own_geometry():
+    cv.task_weights(TABLE, 2).save("w.json")
+    saved = cv.Weights.load("w.json")
+    assert cv.explain(TABLE, saved, r=2).tasks["weight"].sum() == pytest.approx(1)
+    with pytest.warns(UserWarning, match="only the models"):
+        why = cv.explain(TABLE, saved)
+    assert len(why.model("A")) == 6
+    with pytest.raises(ValueError, match="geometry"):
+        why.radii()
+
+
+def test_a_proposed_copy_takes_from_its_original():
+    why = cv.explain(cv.load_example("glue").table.dropna())
+    assert why.proposed(why.scores.table["CoLA"]).taken_from.idxmax() == "CoLA"
+    assert (len(why.plot().axes), len(why.plot("T5").axes)) == (2, 1)
+
+
+NAMES = ["+RAG", "=1+1", "<script>x</script>", "-cmd|' /c'!A0"]
+
+
+def test_rank_writes_what_can_be_repeated(capsys):
+    TABLE.set_axis([*NAMES, *"EFG"]).to_csv("t.csv", index_label="model")
+    outputs = [word for kind in ("csv", "json", "html", "xlsx") for word in ("-o", f"out.{kind}")]
+    assert main(["rank", "t.csv", "--r", "1.5", "--by", "borda", "--strict", *outputs]) == 0
+    assert capsys.readouterr().out.startswith("7 models (")
+    document = json.loads(Path("out.json").read_bytes())
+    scores = cv.read_scores("t.csv")
+    expected = cv.leaderboard(
+        scores, by="borda", weights=cv.task_weights(scores, 1.5), resamples=200
+    )
+    assert [(x["model"], x["weighted rank high"]) for x in document["ranking"]] == list(
+        expected["rank_high"].items()
+    )
+    assert main(shlex.split(document["settings"]["command"])[1:]) == 0
+    assert json.loads(Path("out.json").read_bytes()) == document
+
+    assert set(pd.read_csv("out.csv")["model"]) >= {"+RAG", "'=1+1", f"'{NAMES[3]}"}
+    cells = [row[0] for row in openpyxl.load_workbook("out.xlsx")["Ranking"].iter_rows()]
+    assert {cell.value for cell in cells if cell.data_type == "s"} >= set(NAMES)
+    page = Path("out.html").read_text(encoding="utf-8")
+    assert "&lt;script&gt;x" in page
+    assert not any(word in page for word in ("<script", "http", "src="))
+
+
+def test_strict_fails_on_a_doubt_and_advice_names_flags(capsys):
+    file = str(DATA / "inputs" / "03_one_scale_swamps.csv")
+    assert (main(["rank", file]), main(["rank", file, "--strict"])) == (0, 1)
+    assert "--by 'borda'" in capsys.readouterr().err
+    assert main(["rank", file, "--strict", "--by", "borda"]) == 0
+    assert main(["rank", file, "-o", file]) == 2
+    assert "overwritten" in capsys.readouterr().err
+
+
+def test_rank_takes_a_folders_errors_and_groups_and_saved_weights(capsys):
+    folder = str(DATA / "results" / "lm-eval")
+    assert main(["rank", folder, "--by", "borda", "--save-weights", "w.json"]) == 0
+    close(cv.Weights.load("w.json"), [0.25, 0.25, 0.5])
+    assert "--groups none turns that off" in capsys.readouterr().out
+    assert main(["rank", folder, "--weights", "w.json", "--drop", "prose"]) == 2
+    assert "--missing-tasks 'drop'" in capsys.readouterr().err
+    Path("g.csv").write_text("task,group\nexam_art,a\nexam_law,b\nprose,b\n")
+    assert (
+        main(["rank", folder, "--groups", "g.csv", "--errors", "none", "--save-weights", "w.json"])
+        == 0
+    )
+    assert cv.Weights.load("w.json")["exam_art"] == 0.5
