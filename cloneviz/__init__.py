@@ -10,7 +10,7 @@ Weights(A: 0.5000, B: 0.2500, clone of B: 0.2500; exact)
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from . import definition
+from . import course, definition
 from ._axioms.search import axiom_table, check_axioms
 from ._core.weights import Weights
 from ._course.feedback import check_exercise
@@ -72,6 +72,7 @@ __all__ = [
     "check_exercise",
     "class_uniform",
     "cluster_average",
+    "course",
     "definition",
     "diversity",
     "explain",

@@ -14,7 +14,7 @@ from cloneviz._core import limits
 ROOT = Path(__file__).parents[1]
 # A module may import from its own layer and from those before it.
 LAYERS = ["definition", "_core", "_voting", "_rules", "_scene", "_axioms", "_leaderboards"]
-LAYERS += ["_plots", "_widgets", "_course", "_cli"]
+LAYERS += ["_plots", "_widgets", "_course", "course", "_cli"]
 LAYER_OF = {name: k for k, name in enumerate(LAYERS)} | {"__version__": 0}
 SOURCES = {
     file.relative_to(ROOT / "cloneviz"): ast.parse(file.read_text(encoding="utf-8"))

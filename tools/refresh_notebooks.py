@@ -8,6 +8,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from cloneviz._course.lessons import STAMP, fingerprint
+
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 if __name__ == "__main__":
@@ -20,6 +22,7 @@ if __name__ == "__main__":
             NotebookClient(notebook, resources={"metadata": {"path": folder}}, **options).execute()
         notebook.metadata.pop("widgets", None)
         notebook.metadata["language_info"] = {"name": "python"}
+        notebook.metadata[STAMP] = fingerprint(notebook)
         for cell in notebook.cells:
             for output in cell.get("outputs", []):
                 output.get("data", {}).pop(WIDGET_VIEW, None)

@@ -4,41 +4,24 @@ import argparse
 import importlib.util
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
+from .._course.lessons import PACKAGE, copy_lessons
+
 START_PAGE = "00-start.ipynb"
-PACKAGE = Path(__file__).parents[1]
 APP = PACKAGE / "_course" / "playground.ipynb"
 SETTINGS = PACKAGE / "_jupyter"
 # The servers' options that take a value. So does any of the form --Class.name.
 WITH_VALUE = ("--port", "--port-retries", "--ip", "--browser", "--config", "--log-level", "--theme")
 
 
-def lessons_folder() -> Path:
-    """A wheel holds the notebooks inside the package; a checkout has them beside it."""
-    inside = PACKAGE / "_notebooks"
-    return inside if inside.is_dir() else PACKAGE.parent / "notebooks"
-
-
-def copy_lessons(target: Path) -> list[str]:
-    """Copy the lessons that `target` lacks, and return their names. Nothing is overwritten."""
-    target.mkdir(parents=True, exist_ok=True)
-    missing = [
-        x for x in sorted(lessons_folder().glob("*.ipynb")) if not os.path.lexists(target / x.name)
-    ]
-    for lesson in missing:
-        shutil.copyfile(lesson, target / lesson.name)
-    return [lesson.name for lesson in missing]
-
-
 def add_commands(commands: Any) -> None:
     lab = commands.add_parser(
         "lab",
-        help="copy the lessons to a folder and open JupyterLab there",
+        help="copy the lessons to a folder, or update them, and open JupyterLab there",
         epilog="Other options, such as --port 8900, go to JupyterLab.",
         allow_abbrev=False,
     )
@@ -78,12 +61,9 @@ def run(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
 
     folder = Path(options.dir).expanduser().resolve()
     try:
-        copied = copy_lessons(folder)
+        print(*copy_lessons(folder), sep="\n", flush=True)
     except OSError as error:
         parser.exit(1, f"Cannot copy the lessons to {folder}: {error.strerror}.\n")
-    print(
-        f"Copied {len(copied)} lessons to {folder}; any that were there are untouched.", flush=True
-    )
     as_root = ["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
     settings = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{START_PAGE}"]
     return _serve([server, *settings, *as_root, *passed_on])

@@ -1,1 +1,1 @@
-"""What the lessons need beside the toolkit: their exercises, and the playground app."""
+"""What the lessons need beside the toolkit: figures, questions, exercises, and the playground."""

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._axioms.search import check_axioms
+from .._core.arguments import positive
 from .._core.points import as_points
 from .._leaderboards.aggregates import leaderboard
 from .._leaderboards.datasets import load_example
@@ -13,32 +14,13 @@ from .._leaderboards.scores import as_scores
 from .._leaderboards.stability import diversity
 from .._leaderboards.tasks import task_weights
 from .._rules.nearest import voronoi
+from .._voting.exact.neighbours import shared_fraction
 from .._voting.local_voting import f_nu, g_r
 from .._voting.validation import validate
+from .hints import Wrong, equal_to, is_close, require
+from .project import withstands_attacks
 
 TWO_TOWNS = [(0, 0), (0.1, 0), (0, 0.1), (0.1, 0.1), (0.05, 0.2), (3, 0)]
-
-
-class Wrong(Exception):
-    """Its message is a hint."""
-
-
-def require(condition: Any, hint: str) -> None:
-    if not condition:
-        raise Wrong(hint)
-
-
-def is_close(answer: Any, expected: Any, slack: float = 1e-3) -> bool:
-    values = np.asarray(answer, dtype=float)
-    return values.shape == np.shape(expected) and bool(np.abs(values - expected).max() <= slack)
-
-
-def equal_to(expected: Any, hint: str) -> Callable[[Any], None]:
-    def judge(answer: Any) -> None:
-        require(is_close(answer, expected, 0.006), hint)
-        require(is_close(answer, expected), "Close: give more digits, or a fraction such as 2 / 7.")
-
-    return judge
 
 
 def a_heavy_point(points: Any) -> None:
@@ -94,6 +76,9 @@ def a_density_for_two_towns(nu: Any) -> None:
 
 
 def a_sound_estimator(estimator: Any) -> None:
+    votes = np.asarray(estimator(np.array([(0.0, 0), (1, 0), (5, 0)]), 1, samples=64, seed=0))
+    require(votes.shape == (3,), "Return one weight for each point.")
+    require(is_close(votes.sum(), 1), "The weights must sum to 1: divide the votes by their total.")
     result = validate(estimator, samples=[1024], runs=20)
     require(result.passed, f"{result!r} How much of a ball lies within half its radius?")
 
@@ -127,11 +112,54 @@ def a_fallen_leader(weights: Any) -> None:
 
 
 def jaccard(distance: Any) -> None:
-    for a, b, expected in [("a b c", "b c d", 0.5), ("a b", "c", 1), ("a b", "b a a", 0)]:
+    cases = [("a b c", "b c d", 0.5), ("a b", "c", 1), ("a b", "b a a", 0)]
+    cases += [("stop the bus", "post the sub", 0.8)]  # The same letters, in other words.
+    for a, b, expected in cases:
         found = distance(a, b)
         require(is_close(found, expected), f"{a!r} and {b!r} are {expected} apart, not {found}.")
 
 
+def the_lightest_of_six(points: Any) -> None:
+    weights = g_r(points, r=1).values
+    require(len(weights) == 6, f"Keep to six points; this has {len(weights)}.")
+    hint = "Some of the others must make its vote small, and the rest the union large."
+    require(weights.min() < 0.085, f"The lightest has {weights.min():.3f}. {hint}")
+
+
+def a_greedy_clone(points: Any) -> None:
+    before = as_points(points)[0]
+    require(len(np.unique(before, axis=0)) == len(before), "Start from points that all differ.")
+    gain = 2 * g_r(np.vstack([before, before[0]]), 1)[0] - g_r(before, 1)[0]
+    require(gain > 0.15, f"The family gains {gain:.3f}. From whom can an exact clone take votes?")
+
+
+def a_radius_in_fifty_dimensions(r: Any) -> None:
+    copies, others = shared_fraction(np.array([0.2, 6]), positive(r, "r"), 50)
+    require(copies >= 0.8, f"Copies share only {copies:.0%}. See shared= in radius_for.")
+    require(others <= 0.05, f"Different items share {others:.0%}. Take a smaller radius.")
+
+
+def near_and_far(columns: Any) -> None:
+    task, given = np.array([10, 20, 30, 40, 90]), np.asarray(columns, dtype=float)
+    require(given.shape == (2, 5), "Give two lists of five scores.")
+    require(np.ptp(given, axis=1).all(), "Equal scores for all cannot be scaled to length 1.")
+    require((given[0] != task).all(), "The twin must differ from the task in every score.")
+    near, far = (np.sqrt(max(0, 2 - 2 * np.corrcoef(task, column)[0, 1])) for column in given)
+    require(near < 0.01, f"The twin is {near:.2f} away. What do centring and scaling wipe out?")
+    require(far > 1.99, f"The second is {far:.2f} away. Which correlation gives most distance?")
+
+
+def fitting_units(place: Any) -> None:
+    people = [(30, 40_000), (35, 40_000), (30, 45_000), (60, 40_000), (45, 90_000)]
+    copies = [(30, 40_000 + error) for error in range(-50, 51, 4)]
+    weights = g_r(np.array([place(*record) for record in people + copies], float), 1).values
+    family, lightest = 1 - weights[1:5].sum(), weights[1:5].min()
+    is_apart = np.linalg.norm(np.subtract(place(*copies[0]), place(*copies[-1]))) > 0.2
+    require(not is_apart, f"One person's copies get {family:.0%}. Bring them well within r.")
+    require(lightest > 0.18, "Different people share voters. Keep them about 2r apart, or more.")
+
+
+# Students keep old copies of the lessons, so no name may go or change its meaning.
 EXERCISES: dict[str, Callable[[Any], None]] = {
     "0.1": equal_to(1 / 9, "The three copies share one disc, and there are three discs in all."),
     "0.2": a_heavy_point,
@@ -157,4 +185,35 @@ EXERCISES: dict[str, Callable[[Any], None]] = {
         1 / 4, "However many they are, equal accounts share one ball. Count the balls."
     ),
     "9.2": jaccard,
+    "topics": equal_to(
+        70, "Exact copies of a lone task share one ball. What does each topic weigh?"
+    ),
+    "lightest-of-six": the_lightest_of_six,
+    "safe-distance": equal_to(
+        0.2, "A ball is now an interval of length 4. How long is a crescent?"
+    ),
+    "forced-weight": equal_to(
+        1 / 6, "What must each corner weigh before the split, and by which axiom?"
+    ),
+    "greedy-clone": a_greedy_clone,
+    "fifty-numbers": a_radius_in_fifty_dimensions,
+    "median-dart": equal_to(2 * 0.5**0.1, "Find the t for which t to the power of d is ½; mind r."),
+    "rounds": equal_to(
+        2000, "What is any dart's depth here, and so the chance that a test succeeds?"
+    ),
+    "one-dart": equal_to(
+        11 / 18, "The dart is at r/2. From which r on is it within r of 3? And of −2?"
+    ),
+    "near-and-far": near_and_far,
+    "noise-share": equal_to(
+        [30 / 34, 1 / 5], "Count the separate balls, without errors and with them."
+    ),
+    "new-groups": equal_to(
+        1 / 2, "A task in no group is a group of its own. How many groups are there now?"
+    ),
+    "sybil-cost": equal_to(
+        4, "Compare the lengths that each side covers. Balls reach past both ends."
+    ),
+    "units": fitting_units,
+    "project": withstands_attacks,
 }

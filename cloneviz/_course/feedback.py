@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from .._core.arguments import one_of
-from .exercises import EXERCISES, Wrong
+from .exercises import EXERCISES
+from .hints import Wrong
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,7 +39,7 @@ def check_exercise(number: str, answer: Any) -> Feedback:
     Parameters
     ----------
     number : str
-        The exercise, such as "2.1".
+        The exercise, such as "2.1" or "topics".
     answer : object
         What the exercise asks for: a number, a list or a function. ``...`` means no answer yet.
 

@@ -16,6 +16,8 @@ import traitlets
 from .scripts import stylesheet
 
 State = TypeVar("State")
+# An output's metadata. By it, _jupyter/jupyter_server_config.py saves a widget as its still form.
+HAS_STILL: dict[str, Any] = {"cloneviz": {"still": True}}
 
 
 class Widget(anywidget.AnyWidget, Generic[State]):
@@ -115,4 +117,4 @@ class Widget(anywidget.AnyWidget, Generic[State]):
 
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         picture = base64.b64encode(as_png(self._figure())).decode()
-        return data | {"image/png": picture}, metadata | {"cloneviz": {"still": "image/png"}}
+        return data | {"image/png": picture}, metadata | HAS_STILL

@@ -12,7 +12,7 @@ def _read(name: str) -> str:
 
 
 def stylesheet() -> str:
-    return "\n".join(_read(f"{name}.css") for name in ("base", "scene", "leaderboard"))
+    return "\n".join(_read(f"{name}.css") for name in ("base", "scene", "leaderboard", "diagram"))
 
 
 def script(entry: str) -> str:

@@ -31,6 +31,9 @@ export type Command = { gesture?: string } & (
   | { do: "select_task"; task: string }
   | { do: "open_tab"; tab: string }
   | { do: "export"; kind: string }
+  | { do: "slide"; name: string; index: number }
+  | { do: "step"; name: string; by: number }
+  | { do: "drag"; name: string; to: Point }
 );
 
 /** The part of anywidget's model that we use. Only `get_model` of the manager is promised. */
@@ -206,4 +209,32 @@ export interface Row {
   estimate?: number[];
   /** For a family's total: whether its members are listed. */
   isOpen?: boolean;
+}
+
+/** The shapes and labels are those of _plots/drawing.py. */
+export interface ShownDiagram extends Shown {
+  caption: string;
+  code: [text: string, isLit: boolean][];
+  sliders: { name: string; label: string; options: number[]; index: number; buttons: string[] }[];
+  handles: { name: string; label: string; at: Point; low: Point; high: Point; colour: string }[];
+  panels: {
+    width: number;
+    height: number;
+    shapes: {
+      points: Point[];
+      stroke: string;
+      fill: string;
+      opacity: number;
+      width: number;
+      dashed: boolean;
+    }[];
+    labels: {
+      at: Point;
+      text: string;
+      colour: string;
+      anchor: string;
+      size: number;
+      bold: boolean;
+    }[];
+  }[];
 }

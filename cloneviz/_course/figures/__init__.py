@@ -1,0 +1,16 @@
+"""The lessons' own figures, by name. Students' copies call for these names, so none may go."""
+
+from . import algorithms, cells, crescents, crowd, pills
+
+FIGURES = {
+    "pills": pills.CHOICE,
+    "pill-votes": pills.VOTES,
+    "crescents": crescents.FAIRNESS,
+    "far-point": crescents.LOCALITY,
+    "half-shared": crescents.HALF_SHARED,
+    "cells": cells.MULTIPLYING,
+    "crowd": crowd.CROWD,
+    "algorithm-1": algorithms.ALGORITHM_1,
+    "algorithm-2": algorithms.ALGORITHM_2,
+    "algorithm-4": algorithms.ALGORITHM_4,
+}
