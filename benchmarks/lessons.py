@@ -1,7 +1,7 @@
 """Each lesson in real JupyterLab, with the server and its kernel on one core. Linux only.
 
 Times run from Run All. Arguments: the Python that has cloneviz (by default this one), and the
-numbers of the lessons (by default all).
+numbers of the lessons, such as 03b (by default all).
 """
 
 import os
@@ -19,12 +19,10 @@ PEAK_KB = "int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
 
 def measure(lab, lesson):
     page = lab.open(name=lesson.name, run=False)
-    has_widget = any(name in lesson.read_text() for name in ("Explorer", "Darts"))
     start = time.perf_counter()
     page.evaluate("window.done = jupyterapp.commands.execute('notebook:run-all-cells'); 0")
-    if has_widget:
-        page.locator(".cv-row").first.wait_for(state="attached", timeout=60_000)
-    first = time.perf_counter() - start if has_widget else None
+    page.locator(".cv-root, .widget-button").first.wait_for(state="attached", timeout=60_000)
+    first = time.perf_counter() - start
     assert page.evaluate("done") is not False, f"{lesson.name} stopped at an error"
     row = {
         "lesson": lesson.stem,
@@ -45,4 +43,4 @@ if __name__ == "__main__":
     python, *numbers = sys.argv[1:] or [sys.executable]
     with browser.scratch_lab(python, before_serving=keep_to_one_core) as lab:
         lessons = sorted(lab.folder.glob("*.ipynb"))
-        show([measure(lab, x) for x in lessons if not numbers or x.name[1] in numbers])
+        show([measure(lab, x) for x in lessons if not numbers or x.name.split("-")[0] in numbers])

@@ -10,6 +10,9 @@ from scipy.spatial.distance import cdist
 
 import cloneviz as cv
 from cloneviz._course.exercises import EXERCISES
+from cloneviz._course.figures import FIGURES
+from cloneviz._course.lessons import STAMP, fingerprint
+from cloneviz._course.predictions import QUESTIONS
 
 LESSONS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
 
@@ -42,7 +45,47 @@ WRONG = {
     "8.1": pd.DataFrame([[1, 1, 3], [2, 2, 2], [3, 3, 1]]),
     "8.2": dict.fromkeys(["ARC", "HellaSwag", "MMLU", "TruthfulQA", "Winogrande", "GSM8K"], 1),
     "9.1": 1000 / 1003,
-    "9.2": lambda a, b: float(a != b),
+    "9.2": lambda a, b: len(set(a) ^ set(b)) / len(set(a) | set(b)),
+    "topics": 50.6,
+    "lightest-of-six": [0] * 6,
+    "safe-distance": 0.1,
+    "forced-weight": 1 / 4,
+    "greedy-clone": [0, 1],
+    "town": 1,
+    "fifty-numbers": 1,
+    "median-dart": 1,
+    "rounds": 500,
+    "one-dart": 1 / 2,
+    "near-and-far": [[11, 21, 31, 41, 91], [90, 40, 30, 20, 10]],
+    "just-noisy-enough": 0.3,
+    "noise-share": [30 / 34, 0],
+    "new-groups": 1 / 4,
+    "sybil-cost": 5,
+    "units": lambda age, income: (age, income),
+    "project": cv.task_weights,
+}
+
+
+def word_distance(a, b):
+    first, second = set(a.split()), set(b.split())
+    return len(first ^ second) / len(first | second)
+
+
+def navigate_with_copies():
+    table = cv.load_example("bbh").table
+    table = table.assign(**{f"copy {k}": table["Navigate"] for k in range(20)})
+    return 21 * cv.task_weights(table)["Navigate"]
+
+
+# No lesson sets these, but students' older copies do.
+RETIRED = {
+    "1.2": lambda: "high school macroeconomics",
+    "5.1": lambda: 1.4,
+    "5.2": lambda: lambda r: float(1 < r < 1.6),
+    "6.1": lambda: 100,
+    "7.2": navigate_with_copies,
+    "9.1": lambda: 1 / 4,
+    "9.2": lambda: word_distance,
 }
 
 
@@ -71,19 +114,77 @@ def test_the_solution_passes_and_a_wrong_answer_gets_a_hint(number, cell, soluti
 
 
 def test_every_exercise_is_in_a_lesson():
-    assert [case.id for case in exercises()] == list(EXERCISES)
+    assert sorted([*(case.id for case in exercises()), *RETIRED]) == sorted(EXERCISES)
+
+
+@pytest.mark.parametrize("number", RETIRED)
+def test_a_retired_exercise_keeps_its_meaning(number):
+    assert cv.check_exercise(number, RETIRED[number]()).passed is True
+    assert cv.check_exercise(number, WRONG[number]).passed is False
+
+
+def first_of_each_family(table):
+    is_first = ~table.rank().T.duplicated() & ~np.triu(table.corr() > 0.98, 1).any(axis=0)
+    return is_first / is_first.sum()
+
+
+@pytest.mark.parametrize(
+    ("number", "answer", "hint"),
+    [
+        ("6.2", lambda *given, **more: 2 * uniform_radius(*given, **more), "must sum to 1"),
+        ("6.2", uniform_radius, "within half its radius"),
+        ("9.2", lambda a, b: word_distance(" ".join(a), " ".join(b)), "stop the bus"),
+        ("units", lambda age, income: (age / 100, income / 1e5), "Different people share"),
+        ("project", lambda table: cv.uniform(table.T), "exact copies"),
+        ("project", cv.task_weights, "bent copies"),
+        ("project", first_of_each_family, "must weigh the same"),
+    ],
+)
+def test_a_hint_names_the_mistake(number, answer, hint):
+    assert hint in cv.check_exercise(number, answer).message
+
+
+def test_every_question_and_figure_is_in_one_lesson():
+    code = "\n".join(c.source for x in LESSONS for c in nbformat.read(x, as_version=4).cells)
+    assert sorted(re.findall(r'course\.predict\(\s*"(.*?)"', code)) == sorted(QUESTIONS)
+    assert sorted(re.findall(r'course\.figure\("(.*?)"', code)) == sorted(FIGURES)
+    assert all(question.answer in question.options for question in QUESTIONS.values())
+
+
+def test_a_prediction_keeps_its_answer_back_until_a_guess_is_final():
+    def text():
+        return " ".join(getattr(child, "value", "") for child in box.children)
+
+    box, question = cv.course.predict("poetry-copies", "<b>result"), QUESTIONS["poetry-copies"]
+    assert question.why not in text()
+    assert "result" not in text()
+    two, three, *_ = box.children[1].children
+    two.click()
+    three.click()
+    assert box.guess == "2"
+    assert all(
+        part in text() for part in ("<b>2.</b>", "answer: 3", question.why, "&lt;b&gt;result")
+    )
+    in_the_open, folded = box._repr_mimebundle_()[0]["text/html"].split("<details>")
+    assert question.ask[:20] in in_the_open
+    assert question.why in folded
+    assert question.why not in in_the_open
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_a_lesson_keeps_its_form(lesson):
     notebook = nbformat.read(lesson, as_version=4)
     prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    assert "After this lesson you can" in notebook.cells[0].source
-    assert prose.index("**Predict") < prose.index("## Exercises")
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert prose.index("After this lesson you can") < prose.index("## ")
+    assert "cv.course.start()" in code[0].source
+    assert any("cv.course.predict(" in cell.source for cell in code)
+    assert notebook.metadata[STAMP] == fingerprint(notebook), "Run tools/refresh_notebooks.py."
+    assert not [o for cell in code for o in cell.outputs if o.get("name") == "stderr"]
     assert all((lesson.parent / link).exists() for link in re.findall(r"\((\S+\.ipynb)\)", prose))
     assert "widgets" not in notebook.metadata
     outputs = [o.data for cell in notebook.cells for o in cell.get("outputs", []) if "data" in o]
-    assert any("image/png" in data for data in outputs)
+    assert any("image/png" in data or "<img" in data.get("text/html", "") for data in outputs)
     assert not any("widget-view" in kind for data in outputs for kind in data)
     for cell in notebook.cells:
         assert not re.search(r"cloneviz\._|cv\._", cell.source)

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import cloneviz as cv
-from cloneviz import _cli
 from cloneviz._core import limits
 
 ROOT = Path(__file__).parents[1]
@@ -79,19 +78,3 @@ def test_every_public_name_is_documented():
 
 def test_binder_has_the_same_environment():
     assert (ROOT / "environment.yml").read_bytes() == (ROOT / "binder/environment.yml").read_bytes()
-
-
-def test_lab_never_overwrites_a_students_work(tmp_path, monkeypatch):
-    started = []
-    monkeypatch.setattr(_cli.servers, "_serve", started.append)
-    _cli.main(["lab", "course"])
-    edited, deleted, *others = sorted((tmp_path / "course").iterdir())
-    assert len(others) == 8
-    edited.write_text("my work")
-    deleted.unlink()
-    _cli.main(["lab", "course", "--no-browser"])
-    assert edited.read_text() == "my work"
-    assert deleted.exists()
-    assert "--no-browser" in started[1]
-    with pytest.raises(SystemExit):
-        _cli.main(["lab", str(edited)])

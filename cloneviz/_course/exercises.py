@@ -196,6 +196,7 @@ EXERCISES: dict[str, Callable[[Any], None]] = {
         1 / 6, "What must each corner weigh before the split, and by which axiom?"
     ),
     "greedy-clone": a_greedy_clone,
+    "town": lambda metres: a_radius_for_two_towns(metres / 500),
     "fifty-numbers": a_radius_in_fifty_dimensions,
     "median-dart": equal_to(2 * 0.5**0.1, "Find the t for which t to the power of d is ½; mind r."),
     "rounds": equal_to(
@@ -205,6 +206,9 @@ EXERCISES: dict[str, Callable[[Any], None]] = {
         11 / 18, "The dart is at r/2. From which r on is it within r of 3? And of −2?"
     ),
     "near-and-far": near_and_far,
+    "just-noisy-enough": equal_to(
+        1 / 0.955 - 1, "First find the correlation at which the distance is 0.3."
+    ),
     "noise-share": equal_to(
         [30 / 34, 1 / 5], "Count the separate balls, without errors and with them."
     ),

@@ -78,6 +78,7 @@ def _as_html(result: Any) -> str:
         return result.to_html(border=0)
     if not hasattr(result, "figure"):
         return f"<pre style='white-space:pre-wrap'>{escape(str(result))}</pre>"
+    result.figure.set_layout_engine("constrained")
     picture = base64.b64encode(as_png(result.figure)).decode()
     plt.close(result.figure)  # Or the notebook would show it below, in the open.
     return f'<p><img alt="The result, plotted" src="data:image/png;base64,{picture}"></p>'

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
-from matplotlib.patches import Polygon
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 
 from .._core.arrays import Floats
 from .style import GREY, INK, new_figure
@@ -120,9 +121,7 @@ def plot_drawing(drawing: Drawing) -> Figure:
 def _plot_shape(ax: Any, shape: Any) -> None:
     fill, stroke = (THEME.get(colour, colour) for colour in (shape.fill, shape.stroke))
     style = {"lw": shape.width * POINTS_A_PIXEL, "ls": "--" if shape.dashed else "-"}
-    ax.add_patch(
-        Polygon(shape.points, closed=False, fc=to_rgba(fill, shape.opacity), ec=stroke, **style)
-    )
+    ax.add_patch(PathPatch(Path(shape.points), fc=to_rgba(fill, shape.opacity), ec=stroke, **style))
 
 
 def _plot_label(ax: Any, label: Any) -> None:

@@ -40,7 +40,7 @@ def _circling(t: float, r: float) -> tuple[Scene, str]:
 def _off_centre(t: float, r: float) -> tuple[Scene, str]:
     delta = 1.2 * (1 - t)
     points = {"A": (2.25 - delta, 2), "B": (3.75 - delta, 2)}
-    return _scene(points, ["voronoi", "g_r"], box=BOX), f"δ = {delta:.2f} off centre"
+    return _scene(points, ["voronoi", "g_r"], box=BOX), f"{delta:.2f} off centre"
 
 
 def _flood(t: float, r: float) -> tuple[Scene, str]:
@@ -54,7 +54,7 @@ def _flood(t: float, r: float) -> tuple[Scene, str]:
 def _ring(t: float, r: float) -> tuple[Scene, str]:
     delta = r * (1.8 * t - 1.2)
     points = {"A": (2.3, 2), "B": (1.3, 2.4), "Z": (2.3 + 2 * r + delta, 2)}
-    return _scene(points, ["g_r"], "A", None), f"Z is 2r + δ from A, δ = {delta:+.2f}"
+    return _scene(points, ["g_r"], "A", None), f"Z is {2 + delta / r:.2f} r from A"
 
 
 def _conflict(t: float, r: float) -> tuple[Scene, str]:
@@ -88,6 +88,7 @@ READY_SCENES = {
         "The pair slides to the centre of the box, always the same distance apart.",
         "symmetry",
         _off_centre,
+        slider="slide",
     ),
     "flood": ReadyScene(
         "A flood of clones",
@@ -97,11 +98,11 @@ READY_SCENES = {
         compares=True,
     ),
     "locality_ring": ReadyScene(
-        "The ring at 2r",
+        "Out through the ring",
         "A has one exact clone. Z moves out through the dashed ring.",
         "locality",
         _ring,
-        slider="raise δ",
+        slider="move Z",
         compares=True,
     ),
     "conflict": ReadyScene(

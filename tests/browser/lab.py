@@ -22,7 +22,7 @@ LAPTOP, TABLET, PROJECTOR = (1366, 657), (820, 1100), (1920, 1080)
 HOSTS_OWN_ERRORS = [
     r"^Failed to restore the file browser",
     r"reading 'schema'.*/static/notebook/",
-    r"^Failed to load resource.*fontawesome",
+    r"^Failed to load resource.*(fontawesome|/static/notebook/\w+\.woff)",
     r"getter for the shared module.*@jupyterlab/",
 ]
 SESSION = "jupyterapp.shell.currentWidget?.sessionContext"

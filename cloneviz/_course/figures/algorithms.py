@@ -97,7 +97,8 @@ def rounds_of_tests(points: Floats, rng: np.random.Generator) -> Iterator[Step]:
             tested, tests = rng.integers(len(points)), tests + 1
             is_held = tested in inside
             said = f"Test {tests}: does a random disc, {NAMES[tested]}, hold the dart? " + (
-                f"Yes, so round {rounds} ends. A deep dart ends its round soon."
+                f"Yes, so round {rounds} ends. At depth {len(inside)}, the average number of tests "
+                f"in a round is 3 ÷ {len(inside)}."
                 if is_held
                 else "No, so test again."
             )

@@ -93,5 +93,5 @@ CHOICE = Design(choice, {"shades": SHADES})
 VOTES = Design(
     votes,
     {"shades": SHADES._replace(label="other blue pills")},
-    {"extra": Handle("drag me", (345, 48), (REACH, 48), (460 - REACH, 48), "#e69f00")},
+    {"extra": Handle("drag me", (225, 48), (REACH, 48), (460 - REACH, 48), "#e69f00")},
 )

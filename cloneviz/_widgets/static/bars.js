@@ -59,7 +59,7 @@ export class Bars {
       "data-weight": row.value,
       tabindex: row.selected ? 0 : -1,
     });
-    set(label, { text: shorten(row.label, 30), title: row.label });
+    set(label, { text: shorten(row.label, row.letters ?? 30), title: row.label });
     set(fill, { style: `width:${percent(row.value)};background:${row.colour}` });
     set(tick, { style: `left:${percent(row.uniform)}`, hidden: !row.uniform });
     set(value, { text: row.value.toFixed(this.digits) });

@@ -19,13 +19,18 @@ function slider(controls, k) {
     (index) => ({ do: "slide", name, index }),
   );
   const reading = html("b");
-  controls.shell.onDraw(({ sliders }) => {
-    set(reading, { text: options[sliders[k].index] });
-    set(range, { "aria-valuetext": options[sliders[k].index] });
-  });
   const steps = buttons.map((text, up) =>
     controls.button(text, text, () => ({ do: "step", name, by: up ? 1 : -1 })),
   );
+  controls.shell.onDraw(({ sliders }) => {
+    const isWaiting = controls.shell.link.unanswered.length > 0;
+    for (const [up, step] of steps.entries()) {
+      const isAtEnd = sliders[k].index === (up ? options.length - 1 : 0);
+      set(step, { "aria-disabled": `${isAtEnd && !isWaiting}` });
+    }
+    set(reading, { text: options[sliders[k].index] });
+    set(range, { "aria-valuetext": options[sliders[k].index] });
+  });
   return div("cv-buttons", ...steps, labelled(label, range, reading));
 }
 

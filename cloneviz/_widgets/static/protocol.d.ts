@@ -200,6 +200,8 @@ export interface Preview {
 export interface Row {
   key: number | string;
   label: string;
+  /** The most that the label may show, where its column is narrow. */
+  letters?: number;
   value: number;
   uniform: number;
   colour: string;

@@ -7,6 +7,8 @@ import { clamp, shorten } from "./basics.js";
 import { labelled } from "./controls.js";
 import { div, html, set, svg } from "./dom.js";
 
+const LETTERS = 22;
+
 /** @param {ShownTable} state */
 const taskColour = ({ colours, tasks, attack }, i) =>
   colours[i >= tasks.length - attack.copies ? 1 : 0];
@@ -50,6 +52,7 @@ export function taskTab(controls) {
     const rows = state.tasks.map((label, i) => ({
       key: i,
       label,
+      letters: LETTERS,
       value: state.weights[i],
       uniform: 1 / state.tasks.length,
       colour: taskColour(state, i),
@@ -102,7 +105,14 @@ function drawMap(node, state, pick) {
 
 /** @param {ShownTable} state */
 function sharingRows(state) {
-  const row = (key, label, value, colour) => ({ key, label, value, colour, uniform: 0 });
+  const row = (key, label, value, colour) => ({
+    key,
+    label,
+    letters: LETTERS,
+    value,
+    colour,
+    uniform: 0,
+  });
   const partners = state.partners.map(([j, share]) =>
     row(j, state.tasks[j], share, taskColour(state, j)),
   );

@@ -1,0 +1,74 @@
+"""The course's own figures say what is true, wherever their sliders and handles are."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import cloneviz as cv
+from cloneviz._course.figures import FIGURES, cells, crescents
+from cloneviz._voting.exact.neighbours import shared_fraction
+
+
+def shown(name, **state):
+    figure = cv.course.figure(name)
+    figure._go_to(figure._state | state)
+    figure._publish()
+    return json.loads(figure._shown)
+
+
+def numbers(text):
+    return [float(x) for x in re.findall(r"\d+\.\d+", text)]
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_a_figure_draws_at_the_ends_of_its_controls(name):
+    _, sliders, handles = FIGURES[name]
+    for end, corner in ((0, "low"), (-1, "high")):
+        state = {key: range(len(x.options))[end] for key, x in sliders.items()}
+        state |= {key: getattr(x, corner) for key, x in handles.items()}
+        assert "nan" not in shown(name, **state)["caption"]
+
+
+def test_commands_stay_within_the_controls():
+    figure = cv.course.figure("pill-votes")
+    assert not figure._attempt("step", name="shades", by=-1)
+    assert not figure._attempt("drag", name="extra", to=[-999, 999])
+    assert figure._state == {"shades": 0, "extra": (45, 48)}
+
+
+@pytest.mark.parametrize("name", ["algorithm-1", "algorithm-2", "algorithm-4"])
+def test_each_step_lights_one_line_of_the_definition_and_the_last_is_near_the_truth(name):
+    steps = [shown(name, step=k) for k in range(len(FIGURES[name].sliders["step"].options))]
+    assert [sum(is_lit for _, is_lit in step["code"]) for step in steps] == [1] * len(steps)
+    last = numbers(steps[-1]["caption"])
+    estimate, exact = np.reshape(last[-2:] if name == "algorithm-2" else last, (2, -1))
+    assert np.abs(estimate - exact).max() <= 0.03
+
+
+def test_algorithm_4s_count_of_entry_radii_is_the_darts_depth():
+    for dart in range(20):
+        step = shown("algorithm-4", step=5, dart=dart)
+        *discs, voter, _ = (np.array(x["points"]) for x in step["panels"][0]["shapes"])
+        centres = np.array([disc[:-1].mean(axis=0) for disc in discs[:3]])
+        (depth,) = cv.definition.depth(
+            centres, [voter[:-1].mean(axis=0)], np.ptp(discs[0][:, 0]) / 2
+        )
+        assert f"scores 1/{depth}," in step["caption"]
+
+
+@settings(max_examples=25)
+@given(st.floats(0, 1), st.floats(-1, 4), st.floats(-2, 2), st.sampled_from([2, 3, 10, 100]))
+def test_the_gap_and_a_far_points_loss_stay_under_a_crescent(delta, across, up, dimension):
+    bound = 1 - shared_fraction(delta, 1, dimension) + 1e-7
+    assert crescents.gap(delta, (across, up), dimension) <= bound
+    assert -1e-7 <= crescents.loss(delta, (3 + abs(across), up), dimension) <= bound
+
+
+@pytest.mark.parametrize("n", range(1, 7))
+def test_the_cells_are_counted_right(n):
+    assert len(cells.cells_with_own_axes(n)) == 2**n - 1
+    assert shown("cells", n=n - 1)["caption"].startswith(f"Cells: {n * n - n + 1} in the plane")
