@@ -56,7 +56,7 @@ def multiplying(n: int) -> Drawing:
         tiles += [box(x, y, 55, 35, colour, opacity=0.35), Label((x + 28, y + 18), name, size=11)]
     caption = (
         f"Cells: {len(in_plane)} in the plane, and {len(in_space)} when each point lies along an "
-        f"axis of its own. The darker cells are inside the newest disc, {newest}. "
+        f"axis of its own. The bluer cells are inside the newest disc, {newest}. "
         "Each tile on the right is a cell, named by its members."
     )
     return Drawing(caption, [Panel(460, 330, picture), Panel(460, 330, tiles)])
