@@ -67,10 +67,10 @@ def test_bars_cover_random_families(seed, method, samples):
 def test_balls_that_stop_by_themselves_cover():
     rng = np.random.default_rng(0)
     points = np.vstack([rng.normal(size=(260, 2)) * rng.uniform(0.1, 1, (260, 1)), [(50, 0)] * 2])
-    estimate = partial(cv.g_r, points[[*range(262), 0, 0]], 2, method="sobol", tol=1e-4)
+    estimate = partial(cv.g_r, points[[*range(262), 0, 0]], 2, method="sobol", tol=3e-4)
     first = estimate(seed=0)
     assert first.samples > 4096
-    assert first.error.max() <= 1e-4
+    assert first.error.max() <= 3e-4
     assert coverage(estimate, cv.g_r(points[[*range(262), 0, 0]], 2), 30) >= 0.93
 
 

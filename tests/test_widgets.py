@@ -117,9 +117,9 @@ def test_undo_and_reset_keep_a_ready_scene_whole():
 def test_a_ready_scene_follows_r():
     explorer = cv.Explorer.ready("locality_ring")
     for command in ({"do": "set_r", "r": 0.5}, {"do": "go_to_step", "step": 55}):
-        delta = float(send(explorer, **command)["ready"]["reading"].split()[-1])
+        radii = float(send(explorer, **command)["ready"]["reading"].split()[2])
         apart = explorer.points["Z"][0] - explorer.points["A"][0]
-        assert (explorer.scene.r, apart) == (0.5, pytest.approx(2 * 0.5 + delta, abs=0.006))
+        assert (explorer.scene.r, apart) == (0.5, pytest.approx(radii * 0.5, abs=0.003))
     assert send(explorer, "move", id=2, to=[4, 1])["ready"]["reading"] == ""
 
 

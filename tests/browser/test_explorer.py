@@ -117,7 +117,7 @@ def test_messages_appear_beside_their_cause_and_shift_nothing(notebook):
     type_into(frame, NAME, "模型 " + "with a very long name " * 9)
     file = downloaded(frame, "Download")
     picture = downloaded(frame, "SVG").read_text(encoding="utf-8")
-    assert all(part in picture for part in ("模型", "r = 0.72", "Local voting"))
+    assert [x for x in ("模型", "r = 0.72", "Local voting") if x not in picture] == []
     assert all(f"{weight:.3f}" in picture for weight in weights_on_page(frame).values())
     assert imread(downloaded(frame, "PNG"), "png").shape[1] > 2 * stage["width"]
     press(frame, "Reset")
