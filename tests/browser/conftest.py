@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from lab import find_chromium, running_chromium, running_lab
+from lab import close_notebook, find_chromium, running_chromium, running_lab
 
 
 @pytest.fixture(scope="session")
@@ -22,17 +22,27 @@ def lab(chromium, tmp_path_factory):
         yield running
 
 
+@pytest.fixture(scope="session")
+def laptop(lab):
+    """One page for most tests, since loading JupyterLab takes longer than they do."""
+    page = lab.open(run=False)
+    close_notebook(page)
+    return page
+
+
 @pytest.fixture
-def notebook(lab):
-    """Opens a page. Afterwards, it must have raised no error and asked no other host."""
-    pages = []
+def notebook(lab, laptop):
+    """Opens a notebook. Afterwards, its page must have raised no error and asked no other host."""
+    pages = set()
 
-    def open_page(*cells, **options):
-        pages.append(lab.open(*cells, **options))
-        return pages[-1]
+    def open_notebook(*cells, name=None, run=True, **own_page):
+        page = lab.open(*cells, name=name, run=run, **(own_page or {"page": laptop}))
+        pages.add(page)
+        return page
 
-    yield open_page
+    yield open_notebook
     for page in pages:
-        lab.close(page)
-        assert page.errors == []
+        errors, page.errors = page.errors, []
+        (close_notebook if page is laptop else lab.close)(page)
+        assert errors == []
         assert all(url.startswith((lab.url, "blob:", "data:")) for url in page.requests_made)

@@ -18,9 +18,10 @@ import nbformat
 
 CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
 LAPTOP, TABLET, PROJECTOR = (1366, 657), (820, 1100), (1920, 1080)
-# Raised by the own scripts of Notebook 7 and Voilà.
+# Raised by the own scripts of JupyterLab, Notebook 7 and Voilà.
 HOSTS_OWN_ERRORS = [
     r"^Failed to restore the file browser",
+    r"^Could not restore the debugger state: Canceled future",
     r"reading 'schema'.*/static/notebook/",
     r"^Failed to load resource.*(fontawesome|/static/notebook/\w+\.woff)",
     r"getter for the shared module.*@jupyterlab/",
@@ -87,17 +88,23 @@ class Lab:
     def __init__(self, browser, url, token, folder):
         self.browser, self.url, self.token, self.folder = browser, url, token, folder
 
-    def open(self, *cells, name=None, size=LAPTOP, run=True, app="lab", **context):
-        """A page with these cells, or the named notebook, in a workspace of its own."""
-        if name is None:
-            name = f"{secrets.token_hex(4)}.ipynb"
-            code = [nbformat.v4.new_code_cell(c) for c in ("import cloneviz as cv", *cells)]
-            kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-            notebook = nbformat.v4.new_notebook(cells=code, metadata={"kernelspec": kernel})
-            nbformat.write(notebook, self.folder / name)
-        place = f"lab/workspaces/{secrets.token_hex(4)}/tree" if app == "lab" else "notebooks"
-        url = f"{self.url}/{place}/{name}?token={self.token}"
-        page = watched_page(self.browser, url, size, **context)
+    def write(self, cells):
+        name = f"{secrets.token_hex(4)}.ipynb"
+        code = [nbformat.v4.new_code_cell(c) for c in ("import cloneviz as cv", *cells)]
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        notebook = nbformat.v4.new_notebook(cells=code, metadata={"kernelspec": kernel})
+        nbformat.write(notebook, self.folder / name)
+        return name
+
+    def open(self, *cells, name=None, size=LAPTOP, run=True, app="lab", page=None, **context):
+        """These cells, or the named notebook, in `page` or else in a workspace of their own."""
+        name = name or self.write(cells)
+        if page:
+            command(page, "docmanager:open", path=name)
+        else:
+            place = f"lab/workspaces/{secrets.token_hex(4)}/tree" if app == "lab" else "notebooks"
+            url = f"{self.url}/{place}/{name}?token={self.token}"
+            page = watched_page(self.browser, url, size, **context)
         page.name = name
         wait_for_kernel(page)
         if run:
@@ -146,6 +153,15 @@ def scratch_lab(python=sys.executable, before_serving=lambda: None):
         before_serving()
         with running_lab(browser, Path(folder), python) as lab:
             yield lab
+
+
+def close_notebook(page):
+    """End its kernel and discard it, so that the page can take another."""
+    page.evaluate(f"""async () => {{
+        const session = {SESSION};
+        await session?.shutdown();
+        if (session) jupyterapp.shell.currentWidget.dispose();
+    }}""")
 
 
 def command(page, name, **arguments):

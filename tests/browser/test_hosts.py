@@ -6,6 +6,7 @@ import time
 from lab import (
     SESSION,
     centre,
+    close_notebook,
     command,
     downloaded,
     drag,
@@ -50,12 +51,12 @@ def test_the_advice_for_a_dead_kernel_brings_the_scene_back(notebook):
     expect(frame.locator(".cv-selected")).to_have_attribute("aria-label", "A2 at 0, 0.25")
 
 
-def test_a_saved_lesson_reopens_with_its_pictures(notebook, lab):
+def test_a_saved_lesson_reopens_with_its_pictures(notebook):
     page = notebook("cv.Explorer()")
     widget(page)
     assert "Jupyter news" not in page.inner_text("body")
     command(page, "docmanager:save")
-    lab.close(page)
+    close_notebook(page)
     again = notebook(name=page.name, run=False)
     expect(again.locator(".jp-RenderedImage img")).to_be_visible()
     assert "model not found" not in again.inner_text("body")

@@ -1,7 +1,7 @@
 """The lessons as a student meets them."""
 
 import pytest
-from lab import command, is_in_sight, press, settle, widget
+from lab import close_notebook, command, is_in_sight, press, settle, widget
 from playwright.sync_api import expect
 
 from cloneviz._course.figures import FIGURES
@@ -9,9 +9,9 @@ from cloneviz._course.figures import FIGURES
 SCROLLED = "document.querySelector('.jp-WindowedPanel-outer').scrollTop"
 
 
-@pytest.mark.parametrize("app", ["lab", "notebook"])
-def test_run_all_leaves_the_pills_on_the_first_screen(notebook, app):
-    page = notebook(name="00-start.ipynb", app=app)
+@pytest.mark.parametrize("host", [{}, {"app": "notebook"}], ids=["lab", "notebook"])
+def test_run_all_leaves_the_pills_on_the_first_screen(notebook, host):
+    page = notebook(name="00-start.ipynb", **host)
     expect(page.locator(".cv-frame")).to_have_count(5)
     page.wait_for_timeout(1000)  # For any scrolling that is still to come.
     frame = page.locator(".cv-frame").first
@@ -22,7 +22,7 @@ def test_run_all_leaves_the_pills_on_the_first_screen(notebook, app):
     expect(frame).to_contain_text("Rigged!")
 
 
-def test_a_guess_comes_before_its_answer_and_a_saved_page_still_asks(notebook, lab):
+def test_a_guess_comes_before_its_answer_and_a_saved_page_still_asks(notebook):
     page = notebook("cv.course.start()", 'cv.course.predict("poetry-copies")')
     reason = page.get_by_text("each copy wins back 12")
     expect(page.get_by_role("button", name="No number will do")).to_be_visible()
@@ -30,7 +30,7 @@ def test_a_guess_comes_before_its_answer_and_a_saved_page_still_asks(notebook, l
     page.get_by_role("button", name="5", exact=True).click()
     expect(page.get_by_text("Your guess:")).to_contain_text("5. The answer: 3.")
     command(page, "docmanager:save")
-    lab.close(page)
+    close_notebook(page)
     again = notebook(name=page.name, run=False)
     expect(again.get_by_text("Choose Run ▸ Run All Cells.")).to_be_visible()
     reason = again.get_by_text("each copy wins back 12")
