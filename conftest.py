@@ -32,5 +32,5 @@ def cv_in_every_example(doctest_namespace):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if item.path.suffix == ".ipynb" or item.path.parent.name == "browser":
+        if item.path.suffix in (".ipynb", ".md") or item.path.parent.name == "browser":
             item.add_marker(pytest.mark.slow)

@@ -79,6 +79,7 @@ def test_rules_that_the_checker_has_never_met(rule, expected, seed):
         lambda p: cv.cluster_average(p, 1e-6),
     ],
 )
+@pytest.mark.slow
 def test_jumps_that_need_a_crowd_or_a_tiny_distance(rule, seed):
     assert 4 in broken(rule, seed)
 
@@ -101,6 +102,7 @@ def test_other_boxes_and_every_trial_point_inside(box):
 
 
 @pytest.mark.parametrize("as_returned", [lambda weights: weights, np.asarray])
+@pytest.mark.slow
 def test_an_estimate_raises_no_false_alarm(as_returned):
     rng = np.random.default_rng(0)
     found = broken(lambda points: as_returned(cv.g_r(points, 1, method="sobol", seed=rng)))
@@ -155,6 +157,7 @@ MANY_RULES = {
 
 @pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", MANY_RULES)
+@pytest.mark.slow
 def test_every_witness_shows_its_own_axiom_broken(name, seed):
     report = cv.check_axioms(MANY_RULES[name], locality=2, box=BOX, seed=seed)
     witnesses = {key: verdict.witness for key, verdict in report.items() if verdict.violated}
@@ -185,6 +188,7 @@ def test_the_panel_does_not_accuse_a_random_rule():
     assert live(cv.Scene([(0, 0), (0.2, 0), (5, 0)], rules=noisy)) <= {5, 8}
 
 
+@pytest.mark.slow
 def test_a_witness_replays_and_opens():
     def rule(points):
         return cv.voronoi(points, BOX)

@@ -152,6 +152,7 @@ def test_a_flat_set_matches_slices_along_its_line(d, r):
         (stats.norm(0.8, 1e-3).pdf, stats.norm(0.8, 1e-3).pdf, [0.79, 0.81]),
     ],
 )
+@pytest.mark.slow
 def test_f_nu_for_any_density(nu, density, breaks):
     def integrand(t):  # r = t² takes the pole away.
         r = t * t

@@ -40,6 +40,7 @@ def test_bars_cover_rare_radii(method, nu):
 
 @pytest.mark.parametrize("method", ["sobol", "naive"])
 @pytest.mark.parametrize("points", [[0] * 20 + [0.003, 9], [*np.arange(20) * 1e-6, 0.004, 9]])
+@pytest.mark.slow
 def test_bars_cover_a_thin_crescent_beside_a_family(points, method):
     assert coverage(partial(cv.g_r, points, 1, method=method), cv.g_r(points, 1)) >= 0.93
 

@@ -44,6 +44,7 @@ def test_order_never_changes_a_weight(rule):
 
 
 @pytest.mark.parametrize("by", AGGREGATES)
+@pytest.mark.slow
 def test_order_never_changes_a_rank_even_with_repeated_names(by):
     table = cv.load_example("openllm").table.rename(index=lambda name: name.removesuffix(" (2)"))
     assert not table.index.is_unique
@@ -128,6 +129,7 @@ def test_saved_weights_rank_a_later_table_without_reordering_old_models():
 
 
 @pytest.mark.parametrize("by", AGGREGATES)
+@pytest.mark.slow
 def test_rank_intervals_follow_the_rule_and_the_weights(by):
     pinned = cv.leaderboard(TABLE, by=by, weights={"a": 0, "b": 1}, resamples=10)
     assert pinned["rank_low"].tolist() == pinned["rank_high"].tolist() == [1, 2, 3, 4]

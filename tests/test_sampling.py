@@ -46,6 +46,7 @@ def test_the_contract(rule, method):
 
 @every_method
 @pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.slow
 def test_error_bars_cover_without_being_too_wide(rule, method, scene):
     truth = rule(SCENES[scene], 1).values
     runs = [rule(SCENES[scene], 1, method=method, samples=1024, seed=s) for s in range(200)]
@@ -96,6 +97,7 @@ def test_offsets_are_uniform_in_the_ball(span, d):
         assert stats.kstest(projection, along.cdf).pvalue > 1e-3
 
 
+@pytest.mark.slow
 def test_algorithm_2():
     points = dict(zip("abcde", embedded(TWO_CLUSTERS, 3), strict=True))
     runs = [cv.single_weight(points, 1, "b", samples=256, seed=seed) for seed in range(100)]

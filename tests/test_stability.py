@@ -30,6 +30,7 @@ def win_rates(table):
 
 
 @pytest.mark.parametrize(("name", "kind", "diversity", "tau"), KNOWN)
+@pytest.mark.slow
 def test_known_values_with_a_witness_that_replays(name, kind, diversity, tau):
     table = cv.load_example(name).table
     assert cv.diversity(table) == pytest.approx(diversity, abs=1e-6)

@@ -11,6 +11,7 @@ def algorithm_1(points, r, **effort):
     return cv.g_r(points, r, method="naive", **effort)
 
 
+@pytest.mark.slow
 def test_a_sound_estimator_passes_at_the_monte_carlo_rate():
     result = cv.validate(algorithm_1, dimensions=[3])
     assert result.passed
@@ -20,6 +21,7 @@ def test_a_sound_estimator_passes_at_the_monte_carlo_rate():
     assert len(result.plot().axes) == 3
 
 
+@pytest.mark.slow
 def test_flattening_to_a_plane_is_exposed_beyond_the_plane():
     def flattening(points, r, **effort):
         axes, spread, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
@@ -60,6 +62,7 @@ def test_an_estimator_that_ignores_its_samples_is_exposed():
     assert "Not converging" in repr(cv.validate(lazy, dimensions=[2]))
 
 
+@pytest.mark.slow
 def test_several_estimators_side_by_side():
     def fast(points, r, **effort):
         return cv.g_r(points, r, method="sobol", **effort).values
@@ -88,6 +91,7 @@ def test_the_users_own_reference_values():
         cv.validate(algorithm_1, scenes={"simplex": (simplex, 1)})
 
 
+@pytest.mark.slow
 def test_any_density():
     def fast(points, r, **effort):
         return cv.f_nu(points, r, nu, method="sobol", **effort)

@@ -63,6 +63,7 @@ def test_a_drag_is_one_undo_and_a_repeated_command_counts_once():
 
 @pytest.mark.parametrize("points", [[0, 1, 1, 4], [(0, 0), (1, 0), (1, 0)], np.eye(3)])
 @pytest.mark.parametrize("rule", BUILT_IN)
+@pytest.mark.slow
 def test_every_rule_in_every_dimension(rule, points):
     explorer = cv.Explorer(points, rules=rule, axioms=True)
     assert not send(explorer, "add")["error"]
