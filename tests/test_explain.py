@@ -131,3 +131,36 @@ def test_rank_takes_a_folders_errors_and_groups_and_saved_weights(capsys):
         == 0
     )
     assert cv.Weights.load("w.json")["exam_art"] == 0.5
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "task,group\na,x\nb,y\nc,y\n",
+        "a, x\nb, y\nc,y \n",
+        "My groups\n\nNote;Category;Task;\nnew;x;a;\n;y;b;\n;y;c;\n",
+        "| Task | Kind |\n|---|---|\n| b | y |\n| c | y |\n| a | |\n",
+    ],
+)
+def test_a_file_of_groups_in_any_form(content):
+    Path("g.txt").write_text(content)
+    Path("s.csv").write_text("Model,a,b,c\nAda,1,2,3\nBolt,3,1,2\nCleo,2,3,1\n")
+    assert main(["rank", "s.csv", "--groups", "g.txt", "--save-weights", "w.json"]) == 0
+    close(cv.Weights.load("w.json"), [0.5, 0.25, 0.25])
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ("task,group\n", "none of the tasks"),
+        ("task,group\na,x\na,y\n", "'a' in two groups"),
+        ("task,one,two\na,x,y\n", "head the one column"),
+        ("task,group\na,Maths\nb,maths.\nc,Law\n", "spelt almost alike"),
+        ("task,group\nA,x\nb,x\nc,y\n", "Check the spelling"),
+    ],
+)
+def test_a_faulty_file_of_groups_is_named(content, said, capsys):
+    Path("g.csv").write_text(content)
+    Path("s.csv").write_text("Model,a,b,c\nAda,1,2,3\nBolt,3,1,2\nCleo,2,3,1\n")
+    assert main(["rank", "s.csv", "--groups", "g.csv", "--strict"]) > 0
+    assert said in capsys.readouterr().err

@@ -8,14 +8,13 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from .. import __version__
 from .._core.notes import Doubt
 from .._core.weights import Weights
 from .._leaderboards.aggregates import GAP_POLICIES, Rules
 from .._leaderboards.explanation import Explanation
 from .._leaderboards.field import AGGREGATES
+from .._leaderboards.reading.groups import read_groups
 from .._leaderboards.reading.read import read_scores
 from .._leaderboards.report import Report
 from .._leaderboards.tasks import weigh_tasks
@@ -48,7 +47,7 @@ WEIGHING: dict[str, dict[str, Any]] = {
     "rule": {"choices": ("g_r", "f_nu", "class_uniform")},
     "groups": {
         "metavar": "FILE",
-        "help": "a CSV with a header, of tasks and their groups; or none",
+        "help": "a table of tasks and their groups; or none",
     },
     "errors": {"metavar": "FILE", "help": "a table of standard errors; or none"},
     "tol": {"type": float},
@@ -135,8 +134,6 @@ def _report(given: argparse.Namespace, words: list[str]) -> Report:
     )
     if (lower := given.lower_is_better) in (["all"], ["none"]):
         reading["lower_is_better"] = lower == ["all"]
-    if given.groups:
-        weighing["groups"] = given.groups != "none" and _groups(given.groups)
     if given.errors:
         weighing["errors"] = given.errors != "none" and read_scores(
             given.errors, lower_is_better=False
@@ -144,20 +141,13 @@ def _report(given: argparse.Namespace, words: list[str]) -> Report:
     if given.chance:
         ranking["chance"] = dict(map(_level, given.chance))
     scores = read_scores(given.path if len(given.path) > 1 else given.path[0], **reading)
+    if given.groups:
+        weighing["groups"] = given.groups != "none" and read_groups(given.groups, scores.table)
     own, saved = weigh_tasks(scores, **weighing), given.weights and Weights.load(given.weights)
     why = Explanation(scores, own, Rules(**ranking), given=saved)
     settings = {"command": shlex.join(["cloneviz", *words]), "version": __version__}
     title = f"Ranking of {Path(given.path[0]).resolve().stem}"
     return Report(why, title, settings | why.settings, given.resamples)
-
-
-def _groups(path: str) -> pd.Series:
-    table = pd.read_csv(
-        path, dtype=str, keep_default_na=False, na_values="", sep=None, engine="python"
-    )
-    if table.shape[1] != 2 or table.iloc[:, 0].duplicated().any():
-        raise ValueError(f"{path} must have two columns: each task once, and its group.")
-    return table.set_index(table.columns[0]).iloc[:, 0]
 
 
 def _level(text: str) -> tuple[str, float]:

@@ -1,5 +1,10 @@
 """When weights or a mean may mislead."""
 
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
@@ -56,3 +61,13 @@ def about_scale(table: pd.DataFrame, weights: Floats) -> list[str]:
         f"{spreads[j] / np.median(others):,.0f} times as far as the other tasks' do."
     )
     return [Doubt(evidence, "Rescale or drop it, or rank with by='borda' or by='percentile'.")]
+
+
+def about_group_names(groups: Iterable[Any]) -> list[str]:
+    """A slip of the keyboard makes a new group, which gets a full share."""
+    spellings = defaultdict(list)
+    for name in dict.fromkeys(x for x in groups if isinstance(x, str)):
+        spellings[unicodedata.normalize("NFKC", name).casefold().strip(" .")].append(name)
+    alike = [name for names in spellings.values() if len(names) > 1 for name in names]
+    evidence = f"The groups {listed(alike, 4)} are spelt almost alike, and each gets a full share."
+    return [Doubt(evidence, "Spell each group in one way in groups=.")] * bool(alike)

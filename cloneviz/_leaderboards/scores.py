@@ -67,13 +67,17 @@ def listed(names: Iterable[Any], most: int = 8) -> str:
     return ", ".join(map(brief, names[:most])) + more
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def assumed(table: pd.DataFrame, is_lower: Bools) -> str:
     """What a reader should check before all else."""
     (models, tasks), flipped = table.shape, table.columns[is_lower]
     way = "higher" if not len(flipped) else "lower"
     rest = f" on {listed(flipped, 3)}, and higher on the rest" if 0 < len(flipped) < tasks else ""
     return (
-        f"{models:,} models ({listed(table.index, 3)}) on {tasks:,} tasks "
+        f"{counted(models, 'model')} ({listed(table.index, 3)}) on {counted(tasks, 'task')} "
         f"({listed(table.columns, 3)}); {way} is better{rest}."
     )
 

@@ -10,7 +10,7 @@ from .._core.arrays import Floats
 from .._core.notes import Note, raise_doubts
 from .._core.points import as_points
 from .._core.weights import Weights
-from .doubts import about_noise
+from .doubts import about_group_names, about_noise
 from .matching import by_task, errors_for, positions, unknown_tasks
 from .scores import Scores, as_scores, canonical, listed
 from .space import TaskSpace, is_constant, signal_shares, task_points
@@ -161,7 +161,8 @@ def weigh_tasks(
     group_of = None
     if (groups := scores.groups if groups is None else groups) is not None and groups is not False:
         group_of = tuple(by_task(groups, "groups", table.columns))
-        notes += [_about_groups(group_of), *unknown_tasks(groups, "groups", tasks)]
+        notes += [_about_groups(group_of), *about_group_names(group_of)]
+        notes += unknown_tasks(groups, "groups", tasks)
     tol = None if tol is None else positive(tol, "tol")
     space = TaskSpace(
         table, points, source, group_of, signal, rule, positive(r, "r"), nu, tol, samples, seed

@@ -11,7 +11,7 @@ from ...._core import files, limits
 from ...._core.arguments import at_most
 from ...._core.notes import Doubt, Note
 from ...._core.progress import progress_bar
-from ...scores import Scores, check_size, listed
+from ...scores import Scores, check_size, counted, listed
 from ..finish import as_asked, finish
 from ..formats import records
 from ..formats.encodings import decode
@@ -70,7 +70,8 @@ def read(found: list[Document], options: Options) -> Scores:
         gathered = TOOLS[tool].gather([x for x in found if _tool(x)], options)
     except (TypeError, AttributeError, LookupError) as error:
         raise ValueError(f"A file is not laid out as {tool} writes it: {error!r}.") from None
-    notes = [f"From {sum(map(bool, map(_tool, found)))} files of {tool}.", *gathered.notes]
+    read_files = counted(sum(map(bool, map(_tool, found))), "file")
+    notes = [f"From {read_files} of {tool}.", *gathered.notes]
     notes += _skipped([x for x in found if not _tool(x) and x.path.name != mteb.ABOUT_MODEL])
 
     models, tasks = (sorted({key[k] for key in gathered.scores}) for k in (0, 1))

@@ -1,0 +1,35 @@
+"""A file that gives each task's group."""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+
+from ..._core import files, limits
+from ..._core.arguments import brief
+from ..scores import listed
+from . import formats, words
+from .grid import text, tidy
+from .options import Options
+
+GROUP_HEADERS = ("group", "category", "type", "task type")
+
+
+def read_groups(path: str, tasks: Iterable[str]) -> dict[str, str]:
+    """The tasks' column is found by the names in it, so a header is optional."""
+    grid = formats.sheets(files.read_bytes(path, limits.MAX_TABLE_BYTES), Options())[0].read()
+    cells = [*(row.cells for row in grid.rows), *(grid.bulk.cells if grid.bulk else ())]
+    tidied = ([tidy(text(cell)) for cell in row] for row in cells)
+    rows = [row for row in tidied if sum(map(bool, row)) > 1]  # Not a title, nor a task alone.
+    known, columns = set(tasks), [x for x in zip_longest(*rows, fillvalue="") if any(x)]
+    names = max(columns, key=lambda column: len(known.intersection(column)), default=())
+    if known.isdisjoint(names):
+        raise ValueError(f"{path} gives a group to none of the tasks {listed(sorted(known), 3)}.")
+    others = [x for x in columns if x is not names]
+    if len(others) > 1:
+        others = [x for x in others if words.plain(x[0]) in GROUP_HEADERS]
+    if len(others) != 1:
+        raise ValueError(f"In {path}, head the one column that holds the groups with 'group'.")
+    groups: dict[str, str] = {}
+    for task, group in list(zip(names, others[0], strict=True))[names[0] not in known :]:
+        if group and groups.setdefault(task, group) != group:
+            raise ValueError(f"{path} puts {brief(task)} in two groups.")
+    return groups
