@@ -14,7 +14,7 @@ def measure(models, tasks, places, file):
     values = np.random.default_rng(0).uniform(0, 100, (models, tasks)).round(places)
     table = pd.DataFrame(values).add_prefix("task ").add_prefix("net ", axis=0)
     table.to_csv(file, index_label="model")
-    turns = [[timed(read, file)[1] for read in (pd.read_csv, cv.read_scores)] for _ in range(3)]
+    turns = [[timed(read, file)[1] for read in (pd.read_csv, cv.read_scores)] for _ in range(9)]
     theirs, ours = np.median(turns, axis=0)
     shape = {"models": models, "tasks": tasks, "decimals": places}
     return shape | {"pandas s": theirs, "cloneviz s": ours, "ratio": ours / theirs}

@@ -62,7 +62,7 @@ class Scores:
 
 
 def listed(names: Iterable[Any], most: int = 8) -> str:
-    names = list(names)
+    names = names.tolist() if isinstance(names, pd.Index) else list(names)
     more = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(map(brief, names[:most])) + more
 

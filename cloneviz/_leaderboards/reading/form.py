@@ -49,7 +49,7 @@ def find_form(cells: Cells, options: Options) -> Form:
 
 
 def _distinct(cells: Cells, columns: list[int]) -> int:
-    return len(set(zip(*cells.body[:, columns].T, strict=True)))
+    return len(set(zip(*cells.body[:, columns].T.tolist(), strict=True)))
 
 
 def _name_column(cells: Cells) -> int:
@@ -68,9 +68,8 @@ def _name_column(cells: Cells) -> int:
         raise Question(f"None of {listed(cells.headers)} holds names.", "Choose one with model=.")
     unique_tasks = [j for j in of_tasks if _distinct(cells, [j]) > RECURRING * len(cells.body)]
     named = [j for j in named if j not in of_tasks]
-    return [*unique_tasks, *named, *[j for j in varied if j in untitled], *untitled, *of_tasks, 0][
-        0
-    ]
+    varied = [j for j in varied if j in untitled]
+    return [*unique_tasks, *named, *varied, *untitled, *of_tasks, 0][0]
 
 
 def _score_columns(cells: Cells, columns: list[int]) -> list[int]:

@@ -57,7 +57,7 @@ def text(cell: Cell) -> str:
 
 def tidy(cell: str) -> str:
     """On one line and without links. Numbers on two lines stay apart."""
-    if cell.isascii() and not re.search(r"[\n\[<]", cell):
+    if cell.isascii() and not ("\n" in cell or "[" in cell or "<" in cell):
         return " ".join(cell.split())
     cell = re.sub(r"(?<=\d)\s*\n\s*(?=\d)", " ⏎ ", unicodedata.normalize("NFC", cell))
     cell = re.sub(

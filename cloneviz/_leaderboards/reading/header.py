@@ -45,13 +45,13 @@ class Cells:
     def is_text(self) -> Bools:
         """For each column. Lines of words alone, such as a row of units, do not count."""
         is_number = ~np.isnan(self.values)
-        has_number = is_number.any(axis=1) | ~is_number.any()
-        return self.is_word[has_number].sum(axis=0) > is_number.sum(axis=0)
+        has_number = is_number.any(axis=1, keepdims=True) | ~is_number.any()
+        return self.is_word.sum(axis=0, where=has_number) > is_number.sum(axis=0)
 
     def texts(self, columns: Any) -> list[str]:
         """Each row's cells in these columns, joined."""
         if len(columns) == 1:
-            return list(map(text, self.body[:, columns[0]]))
+            return list(map(text, self.body[:, columns[0]].tolist()))
         return [
             " / ".join(dict.fromkeys(filter(None, map(text, row))))
             for row in self.body[:, list(columns)]
@@ -111,7 +111,7 @@ def as_cells(grid: Grid, options: Options) -> Cells:
         [captions[j] for j in used],
         lines,
         table if len(used) == len(headers) else table[:, used],
-        bare[:, used],
+        bare.take(used, axis=1),
         title.strip(),
         f"{grid.prose} {footnotes}".strip(),
         tuple(notes),

@@ -49,8 +49,8 @@ class Layout:
 def find_layout(cells: Cells, options: Options) -> Layout:
     form = find_form(cells, options)
     columns, notes = _score_columns(cells, form, options)
-    labels = cells.texts(form.names)
-    has_number = ~np.isnan(cells.values[:, columns]).all(axis=1)
+    labels = every_label = cells.texts(form.names)
+    has_number = ~np.isnan(cells.values)[:, columns].all(axis=1)
     has_words = cells.is_word[:, columns].any(axis=1) & (len(columns) > 1)
     is_remark = ~has_number & (has_words | (np.array(labels) == ""))
     rows = np.flatnonzero(~is_remark | np.isin(labels, options.keep))
@@ -62,7 +62,10 @@ def find_layout(cells: Cells, options: Options) -> Layout:
     if blank := [cells.lines[i] for i in rows if not labels[i]]:
         notes.append(Note(f"Line {listed(blank)} lacks a name, and is called '(unnamed)'."))
 
-    labels, values = [labels[i] or "(unnamed)" for i in rows], cells.values[np.ix_(rows, columns)]
+    labels, values = (
+        [labels[i] or "(unnamed)" for i in rows],
+        cells.values[rows].take(columns, axis=1),
+    )
     headers = [cells.headers[j] for j in columns]
     model_of: Ints
     task_of: Ints
@@ -82,7 +85,7 @@ def find_layout(cells: Cells, options: Options) -> Layout:
         captions = [f"{said[i]} / {headers[0]}" for i in np.unique(task_of, return_index=True)[1]]
         scores, values = values, np.full((len(models), len(tasks)), np.nan)
         values[model_of, task_of] = scores
-    _require_known(options, [*cells.headers, *cells.texts(form.names), *tasks])
+    _require_known(options, [*cells.headers, *every_label, *tasks])
 
     of_models = screen_models(models, values.T, options, form.name == "transposed")
     model_axis = Axis(models, of_models.left_out)
@@ -106,10 +109,10 @@ def tabulate(cells: Cells, layout: Layout, options: Options) -> tuple[pd.DataFra
         raise Question("A column of scores has no header. Name it.", "Or pass drop=''.")
     is_used = np.isin(layout.model_of, models) & np.isin(layout.task_of, tasks)
     rows, columns = layout.rows[is_used.any(axis=1)], layout.columns[is_used.any(axis=0)]
-    block, headers = np.ix_(rows, columns), [cells.headers[j] for j in columns]
+    headers = [cells.headers[j] for j in columns]
     values, notes = numbers.parse(
-        cells.body[block],
-        cells.bare[block],
+        lambda chosen: cells.body[np.ix_(rows, columns[chosen])],
+        cells.bare[rows].take(columns, axis=1),
         cells.lines[rows],
         headers,
         options.decimal,

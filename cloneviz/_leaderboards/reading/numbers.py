@@ -33,6 +33,7 @@ PAIRS: dict[str, Callable[[list[float]], float]] = {
     "ratio": lambda values: values[0] / math.prod(values[1:]),
 }
 DATE = re.compile(r"\d+/\d+/\d+|(19|20)\d\d/\d\d?|\d\d?/(19|20)\d\d")
+PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 BARE = re.compile(r"[0-9.eE+-]*")
 
 
@@ -51,6 +52,8 @@ def parts(cell: str) -> list[str]:
     """The one or more numbers in a cell, bare of signs such as % and ±; none if it is text."""
     if cell[:1].isalpha() and cell[0].isascii():
         return []
+    if PLAIN.fullmatch(cell):
+        return [cell]
     # Footnote marks go first, or normalising would turn 85² into 852.
     text = DECORATION.sub(
         "",
@@ -136,19 +139,22 @@ def rough(cells: Any, known: Floats) -> tuple[Floats, Bools]:
 
 
 def parse(
-    cells: Any,
+    cells_in: Callable[[Bools], Any],
     known: Floats,
     lines: Ints,
     headers: list[str],
     given_mark: str | None,
     pairs: str | None,
 ) -> tuple[Floats, list[str]]:
-    """The scores and the notes on them, or a `Question`. Each distinct text is parsed once."""
+    """The scores and the notes on them, or a `Question`. Each distinct text is parsed once.
+
+    `cells_in` gives the cells of the chosen columns, since most need no second look.
+    """
     values = known.copy()
     is_open: Any = np.isinf(values).any(axis=0)
-    if given_mark == "," or any("," in str(cell) for cell in cells[:, is_open].flat):
+    if given_mark == "," or any("," in str(cell) for cell in cells_in(is_open).flat):
         is_open[:] = True  # Then a point may be a thousands mark.
-    block = _Block(cells[:, is_open], lines, np.array(headers, dtype=object)[is_open])
+    block = _Block(cells_in(is_open), lines, np.array(headers, dtype=object)[is_open])
     decimal = given_mark or decimal_mark(n for found in block.split.values() for n in found)
     values[:, is_open] = block.values(decimal, pairs)
     notes = block.remarks(pairs)

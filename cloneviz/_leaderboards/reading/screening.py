@@ -83,7 +83,8 @@ def screen_models(
 ) -> Screened:
     """The same for the models. Among rows, a name such as Size is more likely a model's."""
     if not are_columns:
-        kinds = {j: words.kind(name) for j, name in enumerate(names) if words.SUMMARY.search(name)}
+        likely = (j for j, name in enumerate(names) if words.SUMMARY.search(name.lower()))
+        kinds = {j: words.kind(names[j]) for j in likely}
         left_out = {j: REASONS[x] for j, x in kinds.items() if x in ("average", "spread")}
         left_out |= {j: "as asked" for j, name in enumerate(names) if options.drops(name)}
         return Screened({j: x for j, x in left_out.items() if not options.keeps(names[j])}, [])
@@ -162,7 +163,11 @@ def _is_resource(name: str) -> bool:
 
 
 def _is_whole(values: Floats) -> Any:
-    return ~(np.abs(values - np.rint(values)) > 0).any(axis=0)
+    is_whole = np.ones(values.shape[1], bool)
+    for rows in (slice(20), slice(20, None)):  # The first rows settle most columns.
+        open_ = values[rows, is_whole]
+        is_whole[is_whole] = ~(np.abs(open_ - np.rint(open_)) > 0).any(axis=0)
+    return is_whole
 
 
 def _sizes(values: Floats) -> Floats:

@@ -34,7 +34,7 @@ _KINDS = {
 }
 
 # A quick first test of the two kinds that a row of models may be.
-SUMMARY = re.compile(rf"{_AVERAGE}|sum|std|standard|95|max|min|score|win|平均|总", re.IGNORECASE)
+SUMMARY = re.compile(rf"{_AVERAGE}|sum|std|standard|95|max|min|score|win|平均|总")  # In lower case.
 
 # These may stand anywhere in a header.
 AVERAGE_WORD = re.compile(r"\b(overall|averaged?|avg|mean|total)\b")

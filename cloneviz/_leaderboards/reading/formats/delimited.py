@@ -5,6 +5,7 @@ import io
 import itertools
 import re
 from collections import Counter
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -78,6 +79,7 @@ def _in_bulk(lines: list[str], sep: str) -> Grid | None:
 def _likeliest(lines: list[str]) -> str:
     sample = [line[:600] for line in itertools.islice(filter(str.strip, lines), 60)]
 
+    @cache
     def merit(candidate: str) -> int:
         """The numbers that it sets free, in rows of about the usual length."""
         try:
