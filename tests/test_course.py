@@ -186,5 +186,8 @@ def test_a_lesson_keeps_its_form(lesson):
     outputs = [o.data for cell in notebook.cells for o in cell.get("outputs", []) if "data" in o]
     assert any("image/png" in data or "<img" in data.get("text/html", "") for data in outputs)
     assert not any("widget-view" in kind for data in outputs for kind in data)
-    for cell in notebook.cells:
+    for (
+        cell
+    ) in code:  # nbval skips a PNG, but not one inside HTML, and their bytes vary by machine.
+        assert "<img" not in str(cell.outputs) or cell.metadata["tags"] == ["nbval-ignore-output"]
         assert not re.search(r"cloneviz\._|cv\._", cell.source)
