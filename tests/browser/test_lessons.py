@@ -13,6 +13,7 @@ SCROLLED = "document.querySelector('.jp-WindowedPanel-outer').scrollTop"
 def test_run_all_leaves_the_pills_on_the_first_screen(notebook, host):
     page = notebook(name="00-start.ipynb", **host)
     expect(page.locator(".cv-frame")).to_have_count(5)
+    expect(page.locator(".jp-Cell.jp-mod-active")).to_contain_text("This lesson is live")
     page.wait_for_timeout(1000)  # For any scrolling that is still to come.
     frame = page.locator(".cv-frame").first
     assert page.evaluate(SCROLLED) == 0

@@ -1,6 +1,6 @@
 // JupyterLab's Run All scrolls to the last cell. This line, at a lesson's top, scrolls back.
 
-const [LOOK_EVERY_MS, GIVE_UP_MS] = [100, 4000];
+const LOOK_EVERY_MS = 100;
 
 /** @param {HTMLElement} el */
 function returnFromFoot(el) {
@@ -18,10 +18,16 @@ function returnFromFoot(el) {
 function render({ el }) {
   el.textContent = "✓ This lesson is live.";
   el.style.color = "var(--jp-ui-font-color2, grey)";
-  // The host attaches the element after this call, and may not yet have scrolled.
+  // A slow host may scroll much later, so keep looking until the reader takes over.
   const timer = setInterval(() => returnFromFoot(el) && stop(), LOOK_EVERY_MS);
-  const stop = () => clearInterval(timer);
-  setTimeout(stop, GIVE_UP_MS);
+  const watch = new AbortController();
+  function stop() {
+    clearInterval(timer);
+    watch.abort();
+  }
+  for (const name of ["pointerdown", "keydown", "wheel"]) {
+    window.addEventListener(name, stop, { capture: true, passive: true, signal: watch.signal });
+  }
   return stop;
 }
 
