@@ -56,14 +56,18 @@ def entry(document: Any, key: str, kind: Any) -> Any:
 
 
 def write_json(path: FilePath, document: dict[str, Any]) -> None:
+    text = json.dumps(document, indent=1, ensure_ascii=False, allow_nan=False)
+    write_bytes(path, f"{text}\n".encode())
+
+
+def write_bytes(path: FilePath, content: bytes) -> None:
     """Replace the file in one step, so that a failed save leaves the old one whole."""
     target = Path(path).expanduser().resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(f"Cannot save {target.name}: there is no folder {target.parent}.")
-    text = json.dumps(document, indent=1, ensure_ascii=False, allow_nan=False)
     draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
-        draft.write_text(text + "\n", encoding="utf-8")
+        draft.write_bytes(content)
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)

@@ -7,9 +7,10 @@ edited, and whether it is of the present edition.
 import hashlib
 import json
 import os
-import shutil
 from pathlib import Path
 from typing import Any
+
+from .._core import files
 
 PACKAGE = Path(__file__).parents[1]
 STAMP = "cloneviz_edition"  # In a notebook's metadata.
@@ -42,8 +43,7 @@ def copy_lessons(target: Path) -> list[str]:
         state = _state(copy, fingerprint(_read(lesson)))
         found[state].append(lesson.name)
         if state in ("missing", "old"):
-            partial = shutil.copyfile(lesson, target / f".{lesson.name}.part")
-            os.replace(partial, copy)
+            files.write_bytes(copy, lesson.read_bytes())
     messages = {
         "missing": f"Copied {len(found['missing'])} of the lessons.",
         "old": f"Updated, since you had not changed them: {', '.join(found['old'])}.",
