@@ -11,8 +11,8 @@ from common import one_thread, show, timed
 from scipy.stats import gmean
 
 import cloneviz as cv
-from cloneviz._voting.sampling.algorithms import depth
 from cloneviz.definition import uniform_in_ball
+from cloneviz.sampling.algorithms import depth
 
 SAMPLES, RADII, RUNS = 4096, 64, 12
 

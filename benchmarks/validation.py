@@ -10,8 +10,8 @@ import numpy as np
 from common import one_thread, show, timed
 
 import cloneviz as cv
-from cloneviz._voting.validation.cases import cases
-from cloneviz._voting.validation.truth import Truth
+from cloneviz.validation.cases import cases
+from cloneviz.validation.truth import Truth
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from planted_faults import FAULTS, faults_in, homemade

@@ -11,54 +11,53 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from . import course, definition
-from ._attacks.attack import worst_attack
-from ._axioms.search import axiom_table, check_axioms
-from ._core.weights import Weights
-from ._rules.graph import class_uniform, graph_weights
-from ._rules.nearest import voronoi
-from ._rules.simple import cluster_average, inverse_density, uniform
-from ._scene.model import Scene
-from ._voting.exact.cells import cells
-from ._voting.local_voting import f_nu, g_r, single_weight
-from ._voting.radius import radius_for
-from ._voting.sampling.bounds import sample_size
-from ._voting.sharing import sharing
-from ._voting.validation import validate
+from .attacks import worst_attack
+from .axioms.checker import axiom_table, check_axioms
+from .exact.cells import cells
+from .rules.graph import class_uniform, graph_weights
+from .rules.local_voting import f_nu, g_r, radius_for, single_weight
+from .rules.sharing import sharing
+from .rules.simple import cluster_average, inverse_density, uniform
+from .rules.voronoi import voronoi
+from .sampling.sample_size import sample_size
+from .scenes.scene import Scene
+from .validation.validate import validate
+from .weights import Weights
 
 __version__ = "0.2.0"
 
 # These names need sympy, the widget libraries, the course or the code for leaderboards, which are
 # slow to load. So we import each one only when it is first used, from the module given here.
 _LAZY = {
-    "symbolic_g_r": "._voting.exact.symbolic",
-    "Explorer": "._widgets.explorer",
-    "Darts": "._widgets.darts",
-    "check_exercise": "._course.feedback",
-    "LeaderboardExplorer": "._leaderboards.widget.explorer",
-    "Scores": "._leaderboards.scores",
-    "diversity": "._leaderboards.stability",
-    "explain": "._leaderboards.explanation",
-    "leaderboard": "._leaderboards.aggregates",
-    "load_example": "._leaderboards.datasets",
-    "read_scores": "._leaderboards.reading.read",
-    "sensitivity": "._leaderboards.stability",
-    "task_weights": "._leaderboards.tasks",
+    "symbolic_g_r": ".exact.symbolic",
+    "Explorer": ".widgets.explorer",
+    "Darts": ".widgets.darts",
+    "check_exercise": ".course.exercises",
+    "LeaderboardExplorer": ".leaderboards.widget.leaderboard_explorer",
+    "Scores": ".leaderboards.scores",
+    "diversity": ".leaderboards.stability",
+    "explain": ".leaderboards.explanation",
+    "leaderboard": ".leaderboards.ranking",
+    "load_example": ".leaderboards.datasets",
+    "read_scores": ".leaderboards.reading.read",
+    "sensitivity": ".leaderboards.stability",
+    "task_weights": ".leaderboards.tasks",
 }
 
 # Editors and type checkers do not run `__getattr__`, so we show them ordinary imports instead.
 if _TYPE_CHECKING:
-    from ._course.feedback import check_exercise
-    from ._leaderboards.aggregates import leaderboard
-    from ._leaderboards.datasets import load_example
-    from ._leaderboards.explanation import explain
-    from ._leaderboards.reading.read import read_scores
-    from ._leaderboards.scores import Scores
-    from ._leaderboards.stability import diversity, sensitivity
-    from ._leaderboards.tasks import task_weights
-    from ._leaderboards.widget.explorer import LeaderboardExplorer
-    from ._voting.exact.symbolic import symbolic_g_r
-    from ._widgets.darts import Darts
-    from ._widgets.explorer import Explorer
+    from .course.exercises import check_exercise
+    from .exact.symbolic import symbolic_g_r
+    from .leaderboards.datasets import load_example
+    from .leaderboards.explanation import explain
+    from .leaderboards.ranking import leaderboard
+    from .leaderboards.reading.read import read_scores
+    from .leaderboards.scores import Scores
+    from .leaderboards.stability import diversity, sensitivity
+    from .leaderboards.tasks import task_weights
+    from .leaderboards.widget.leaderboard_explorer import LeaderboardExplorer
+    from .widgets.darts import Darts
+    from .widgets.explorer import Explorer
 else:
 
     def __getattr__(name: str) -> object:

@@ -1,6 +1,6 @@
 """Lets `python -m cloneviz` stand in for the `cloneviz` command."""
 
-from ._cli import main
+from .cli import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

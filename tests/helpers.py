@@ -13,7 +13,8 @@ from numpy.testing import assert_allclose
 
 import cloneviz as cv
 
-DATA = Path(__file__).parent / "data"
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests" / "data"
 REFERENCE = json.loads((DATA / "reference-weights.json").read_text())
 TWO_CLUSTERS = np.array([(0, 0), (3, 0), (3.2, 0.1), (2.9, -0.2), (0.6, 0.7)])
 

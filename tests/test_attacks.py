@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy.optimize import differential_evolution
 
 import cloneviz as cv
-from cloneviz._rules.catalogue import BUILT_IN, choose
-from cloneviz._rules.rule import Threat
+from cloneviz.rules.catalogue import BUILT_IN, choose
+from cloneviz.rules.rule import Threat
 
 CROWD = [(0, 0), (0.5, 0), (0.2, 0.4), (5, 0)]
 

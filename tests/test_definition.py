@@ -7,8 +7,9 @@ from hypothesis import given
 
 import cloneviz as cv
 from cloneviz import definition
-from cloneviz._voting.sampling import algorithms, union
-from cloneviz._voting.sampling.membership import find_components
+from cloneviz.sampling import algorithms
+from cloneviz.sampling.algorithms import approx_union
+from cloneviz.sampling.membership import find_components
 
 
 @given(plane_scenes, radii)
@@ -56,8 +57,8 @@ def test_algorithm_1_draws_the_same_voters():
 def test_algorithm_2():
     rng = np.random.default_rng(0)
     volume = sum(cell.area for cell in cv.cells(TWO_CLUSTERS, 1)) / np.pi
-    for approx_union in (definition.approx_union, union.approx_union):
-        assert approx_union(TWO_CLUSTERS, 1, 30_000, rng) == pytest.approx(volume, rel=0.03)
+    for estimate in (definition.approx_union, approx_union):
+        assert estimate(TWO_CLUSTERS, 1, 30_000, rng) == pytest.approx(volume, rel=0.03)
     plain = definition.algorithm_2(TWO_CLUSTERS, 1, 1, k=5000, tests=5000, runs=5, seed=0)
     assert plain == pytest.approx(cv.g_r(TWO_CLUSTERS, 1)[1], abs=0.006)
 

@@ -3,16 +3,16 @@
 import inspect
 import json
 import re
-from pathlib import Path
 
 import pytest
-from helpers import DATA
+from helpers import DATA, ROOT
 from record_api import flags, lessons, parameters, public_objects
 
 import cloneviz as cv
-from cloneviz import _cli
+from cloneviz import cli
+from cloneviz.cli import main
 
-PRESENT_LESSONS = lessons(Path(__file__).parents[1] / "notebooks")
+PRESENT_LESSONS = lessons(ROOT / "notebooks")
 
 
 def released(kind):
@@ -108,8 +108,8 @@ def test_released_names_that_are_passed_as_text():
 )
 def test_released_commands(command, passed_on, monkeypatch):
     started = []
-    monkeypatch.setattr(_cli.servers, "_serve", started.append)
-    _cli.main(command.split())
+    monkeypatch.setattr(cli, "_serve", started.append)
+    main(command.split())
     assert passed_on in started[0]
 
 

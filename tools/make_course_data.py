@@ -28,7 +28,7 @@ def mteb_descriptions():
     import mteb
     from sentence_transformers import SentenceTransformer
 
-    tasks = pd.read_csv(PACKAGE / "_leaderboards/examples/mteb.csv", index_col=0).columns
+    tasks = pd.read_csv(PACKAGE / "leaderboards/examples/mteb.csv", index_col=0).columns
     texts = [f"{name}: {mteb.get_task(name).metadata.description}" for name in tasks]
     points = SentenceTransformer(MODEL).encode(texts, normalize_embeddings=True)
     return pd.DataFrame(points, index=tasks.rename("task")).astype(float).round(4)
@@ -37,4 +37,4 @@ def mteb_descriptions():
 if __name__ == "__main__":
     name, *arguments = sys.argv[1:]
     table = {"house-votes": house_votes, "mteb-descriptions": mteb_descriptions}[name](*arguments)
-    table.to_csv(PACKAGE / "_course" / "data" / f"{name}.csv")
+    table.to_csv(PACKAGE / "course" / "data" / f"{name}.csv")

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-TARGET = Path(__file__).parents[1] / "cloneviz" / "_leaderboards" / "examples"
+TARGET = Path(__file__).parents[1] / "cloneviz" / "leaderboards" / "examples"
 HELM = ["accuracy", "calibration", "fairness", "robustness"]
 HEIM = [f"{a}_{b}" for a in ("aesthetics", "alignment", "quality") for b in ("auto", "human")]
 

@@ -14,7 +14,7 @@ import sys
 from pathlib import Path
 
 import cloneviz as cv
-from cloneviz._cli import main
+from cloneviz.cli import main
 
 BOX = [(0, 0), (8, 8)]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from cloneviz._course.lessons import STAMP, fingerprint
+from cloneviz.course.lessons import STAMP, fingerprint
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 

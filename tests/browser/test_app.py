@@ -25,7 +25,8 @@ from lab import (
 from playwright.sync_api import expect
 from traitlets.config import PyFileConfigLoader
 
-from cloneviz._cli import main, servers
+from cloneviz import cli as servers
+from cloneviz.cli import main
 
 PATIENCE = 6  # The seconds for which an impatient app keeps a kernel that has no connection.
 IMPATIENT = [

@@ -4,7 +4,7 @@ import pytest
 from lab import close_notebook, command, is_in_sight, press, settle, widget
 from playwright.sync_api import expect
 
-from cloneviz._course.figures import FIGURES
+from cloneviz.course.figures import FIGURES
 
 SCROLLED = "document.querySelector('.jp-WindowedPanel-outer').scrollTop"
 
@@ -79,7 +79,7 @@ def test_the_gap_closes_as_y_is_dragged_onto_x(notebook):
 
 def test_a_progress_bar_leaves_nothing_behind(notebook):
     page = notebook(
-        "import os, time\nfrom cloneviz._core.progress import progress_bar\n"
+        "import os, time\nfrom cloneviz.messages import progress_bar\n"
         "os.environ.pop('TQDM_DISABLE', None)\n"
         "with progress_bar('toiling', 30) as bar:\n"
         "    for _ in range(30):\n        time.sleep(0.1)\n        bar.update()\n"

@@ -15,8 +15,8 @@ from lab import (
 from playwright.sync_api import expect
 
 import cloneviz as cv
-from cloneviz import _cli
-from cloneviz._course.lessons import TEMPLATE, lessons_folder
+from cloneviz import cli
+from cloneviz.course.lessons import TEMPLATE, lessons_folder
 
 LESSONS = sorted(lessons_folder().glob("0[0-4]*.ipynb"))
 NAMES = [lesson.stem for lesson in LESSONS]
@@ -27,7 +27,7 @@ OVERFLOW = "document.documentElement.scrollWidth - innerWidth"
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     repository = ["--repository", "https://github.com/some/course.git"]
-    _cli.main(["export", "site", *map(str, LESSONS), "-o", str(folder), *repository])
+    cli.main(["export", "site", *map(str, LESSONS), "-o", str(folder), *repository])
     return folder
 
 
@@ -100,7 +100,7 @@ def test_a_deck_asks_before_it_answers_and_its_story_plays(offline, size, tmp_pa
     folder = tmp_path_factory.getbasetemp() / "deck"
     if not folder.exists():
         lesson, reveal = lessons_folder() / TEMPLATE, from_npm("reveal.js")
-        _cli.main(["export", "slides", str(lesson), "-o", str(folder), "--reveal", str(reveal)])
+        cli.main(["export", "slides", str(lesson), "-o", str(folder), "--reveal", str(reveal)])
     page = loaded(offline(folder / "template.html", size=size))
     slide = page.locator("section.present")
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
-import { Commands } from "../../cloneviz/_leaderboards/widget/static/commands.js";
-import { Line } from "../../cloneviz/_widgets/static/line.js";
+import { Commands } from "../../cloneviz/leaderboards/widget/static/commands.js";
+import { Line } from "../../cloneviz/widgets/static/line.js";
 import { pretendKernel } from "./pretend.js";
 
 function lineTo(context, manager) {

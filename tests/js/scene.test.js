@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { Refusal } from "../../cloneviz/_widgets/static/basics.js";
-import { checkScene } from "../../cloneviz/_widgets/static/checks.js";
-import * as edits from "../../cloneviz/_widgets/static/edits.js";
-import { setRule } from "../../cloneviz/_widgets/static/figure.js";
-import { boxGrip } from "../../cloneviz/_widgets/static/grips.js";
-import { nameTags } from "../../cloneviz/_widgets/static/name_tags.js";
-import { barRows } from "../../cloneviz/_widgets/static/rows.js";
-import { sceneAsText, sceneFromText } from "../../cloneviz/_widgets/static/scene_file.js";
-import { View } from "../../cloneviz/_widgets/static/view.js";
+import { Refusal } from "../../cloneviz/widgets/static/basics.js";
+import { checkScene } from "../../cloneviz/widgets/static/checks.js";
+import * as edits from "../../cloneviz/widgets/static/edits.js";
+import { setRule } from "../../cloneviz/widgets/static/figure.js";
+import { boxGrip } from "../../cloneviz/widgets/static/grips.js";
+import { nameTags } from "../../cloneviz/widgets/static/name_tags.js";
+import { barRows } from "../../cloneviz/widgets/static/rows.js";
+import { sceneAsText, sceneFromText } from "../../cloneviz/widgets/static/scene_file.js";
+import { View } from "../../cloneviz/widgets/static/view.js";
 import { LIMITS, RULES, sceneOf } from "./pretend.js";
 
 const inPairs = (...numbers) => numbers.flatMap((x, k) => (k % 2 ? [] : [[x, numbers[k + 1]]]));

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
-import { paneFor } from "../../cloneviz/_widgets/static/answers.js";
-import { move, nearClones, removeSelected, select } from "../../cloneviz/_widgets/static/edits.js";
-import { editing } from "../../cloneviz/_widgets/static/figure.js";
-import { SceneStore } from "../../cloneviz/_widgets/static/scene_store.js";
+import { paneFor } from "../../cloneviz/widgets/static/answers.js";
+import { move, nearClones, removeSelected, select } from "../../cloneviz/widgets/static/edits.js";
+import { editing } from "../../cloneviz/widgets/static/figure.js";
+import { SceneStore } from "../../cloneviz/widgets/static/scene_store.js";
 import { LIMITS, pretendKernel, RULES, sceneOf } from "./pretend.js";
 
 const stateOf = (scene) => ({ scene, ready: "", step: 0, axiom: "", throws: 0, clears: 0 });

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { localVoting } from "../../cloneviz/_widgets/static/local_voting.js";
-import { voronoi } from "../../cloneviz/_widgets/static/voronoi.js";
+import { localVoting } from "../../cloneviz/widgets/static/local_voting.js";
+import { voronoi } from "../../cloneviz/widgets/static/voronoi.js";
 
 const SCENES = JSON.parse(readFileSync(new URL("../data/page-scenes.json", import.meta.url)));
 const RULES = {

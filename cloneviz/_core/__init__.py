@@ -1,1 +1,0 @@
-"""What every part needs: checked input, the result type, files, progress and the limits."""

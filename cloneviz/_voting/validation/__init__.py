@@ -1,9 +1,0 @@
-"""Testing any estimator against exact weights.
-
-`trials` runs the estimator on each of the `cases`, which pair a scene with its `truth`. Then
-`measures` judges the results, and `report` and `plot` show them.
-"""
-
-from .trials import validate
-
-__all__ = ["validate"]

@@ -1,0 +1,346 @@
+"""The search for violations."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from .. import arguments, limits
+from ..arguments import Seed
+from ..arrays import Floats
+from ..distances import as_norm
+from ..messages import brief, counted, progress_bar
+from ..points import as_box
+from ..rules.catalogue import BUILT_IN, choose
+from ..rules.rule import Failure, Rule
+from ..scenes.scene import Scene, unused_label
+from .gaps import Fixed, Gap, Jumps, OutsideBox, Probe, Trial, across, find_jumps, persists
+from .on_screen import OnScreen
+from .statements import AXIOMS, Axiom
+from .trial_scenes import TrialScenes
+from .verdicts import Report, RuleFailure, Verdict, Witness
+
+SPLITS_PER_PATH = 10  # After splitting this many smooth pieces, we take a path to have no jump.
+CLEAR_GAP = 0.02  # A gap this wide is easy to see, so we stop looking for a better witness.
+
+
+def check_axioms(
+    rule: Any, *, locality: float, box: Any, norm: float = 2, seed: Seed = 0
+) -> Report:
+    """Search for scenes on which a rule breaks Axioms 1 to 6 and 8.
+
+    Parameters
+    ----------
+    rule : callable or str
+        A function from an n × d array to n weights that sum to 1, or a built-in rule's name.
+    locality : float
+        The distance in Axiom 6: cloning a point must not affect the points that are at least this
+        far from it. For g_r it is 2r. If you name a built-in rule, its radius, α, bandwidth or
+        threshold is chosen to match this locality.
+    box : (lower corner, upper corner)
+        The region in which the search places its points. The corners also set the dimension.
+    norm : {2, 1, math.inf}, default 2
+        The norm in which the axioms measure distances. Your function should use the same one.
+    seed : int or numpy.random.Generator, default 0
+        Fixes the random choices. Seeded digits may change between releases.
+
+    Returns
+    -------
+    Report
+        A `Verdict` under each of the keys "positivity", "symmetry", "clone_fairness",
+        "continuity", "class_continuity", "locality" and "invariance". A verdict's `violated` says
+        whether the axiom was broken, its `detail` explains how, and its `witness` is a scene that
+        shows the violation. The report's `failures` lists the scenes on which the rule raised an
+        error or returned no usable weights.
+
+    Notes
+    -----
+    A search can find a violation, but it cannot prove that there is none. docs/maths.md says
+    how it searches and what it can miss.
+
+    References
+    ----------
+    Berriaud and Wattenhofer, "Clone-Robust Weights in Metric Spaces", arXiv:2502.03576.
+
+    Examples
+    --------
+    >>> report = check_axioms(lambda p: [1 / len(p)] * len(p), locality=2, box=[(0, 0), (9, 9)])
+    >>> [key for key in report if report[key].violated]
+    ['class_continuity', 'locality']
+    """
+    if not callable(rule) and not isinstance(rule, str | Mapping | Rule):
+        raise TypeError(f"rule must be a function or a name, not {brief(rule)}.")
+    rule = choose(rule)
+    corners = as_box(box)
+    arguments.at_most(corners.shape[1], limits.MAX_CHECKER_COORDINATES, "coordinates in box")
+    if arguments.positive(locality, "locality") < 1e-7 * np.abs(corners).max():
+        raise ValueError(
+            "box is too large for this locality. No coordinate of its corners may be more than "
+            "1e7 times the locality away from 0, or rounding would spoil the tests."
+        )
+    scenes = TrialScenes(corners, locality, as_norm(norm), arguments.generator(seed))
+    trial = Trial(rule, locality / rule.locality, corners, scenes.norm)
+    search = _Search(trial, scenes)
+    verdicts = {}
+    with warnings.catch_warnings(), progress_bar("checking", len(AXIOMS) + 1, "steps") as progress:
+        # Even a sound rule may warn about points as close as ours, for example of a nearly
+        # singular matrix. The user did not choose these points, so we hide the warnings.
+        warnings.simplefilter("ignore")
+        for scene in list(scenes.assorted())[::3]:
+            trial.measure_scatter(scene)
+        jumps = search.jumps()
+        progress.update()
+        # The rule may have failed while we looked for jumps. Such failures are reported with the
+        # next verdict, and they belong with continuity, so that axiom goes first.
+        other_keys = [key for key in AXIOMS if key != "continuity"]
+        for key in ["continuity", *other_keys]:
+            verdicts[key] = search.verdict(AXIOMS[key], jumps)
+            progress.update()
+    return Report({key: verdicts[key] for key in AXIOMS})
+
+
+def axiom_table(
+    rules: Any = tuple(BUILT_IN), *, r: float = 1.0, box: Any = ((0, 0), (8, 8)), seed: Seed = 0
+) -> pd.DataFrame:
+    """Run `check_axioms` for several rules.
+
+    Parameters
+    ----------
+    rules : sequence or dict, default all the built-in rules
+        The rules to check. Each is a function or a built-in rule's name. To choose the titles of
+        the rows, pass a dict from titles to rules.
+    r : float, default 1
+        The built-in rules' radius, α, bandwidth or threshold.
+    box : (lower corner, upper corner), default ((0, 0), (8, 8))
+        The region in which the search places its points. The corners also set the dimension.
+    seed : int or numpy.random.Generator, default 0
+        Fixes the random choices. Seeded digits may change between releases.
+
+    Returns
+    -------
+    DataFrame
+        A table with a row for each rule and a column for each axiom. Each cell says "violated",
+        "no violation found" or "not tested".
+
+    Notes
+    -----
+    Axiom 6 is tested with a locality of 2r, except for "class_uniform", whose locality is r.
+
+    Examples
+    --------
+    >>> axiom_table(["uniform", "voronoi"])["clone_fairness"].tolist()
+    ['no violation found', 'violated']
+    """
+    r = arguments.positive(r, "r")
+    if isinstance(rules, str) or callable(rules):
+        rules = [rules]
+    if isinstance(rules, Mapping):
+        choices = [choose(rule) for rule in rules.values()]
+        titles = list(rules)
+    else:
+        choices = [choose(rule) for rule in rules]
+        titles = [choice.name for choice in choices]
+    rows = []
+    for choice in choices:
+        report = check_axioms(choice, locality=choice.locality * r, box=box, seed=seed)
+        rows.append([verdict.summary for verdict in report.values()])
+    return pd.DataFrame(rows, index=titles, columns=list(AXIOMS))
+
+
+class _Search:
+    """One run of `check_axioms`, with what it must remember from one axiom to the next."""
+
+    def __init__(self, trial: Trial, scenes: TrialScenes) -> None:
+        self.trial, self.scenes = trial, scenes
+        self.failures: list[Failure] = []  # The rule's failures since the last verdict.
+        self.breaking_probes: dict[str, Probe] = {}  # The probe that broke each axiom, by its key.
+
+    @contextmanager
+    def skipping_failures(self) -> Iterator[None]:
+        """Skip the rest of the block if a probe leaves the box or the rule fails.
+
+        A failure is recorded for the report, and the search goes on.
+        """
+        try:
+            yield
+        except Failure as failure:
+            self.failures.append(failure)
+        except OutsideBox:
+            pass
+
+    def jumps(self) -> Jumps:
+        """Find at most one jump on each path. Several axioms build probes around these jumps."""
+        found = []
+        for path in self.scenes.paths():
+            with self.skipping_failures():
+                for scene, way in find_jumps(self.trial, path, SPLITS_PER_PATH):
+                    if persists(across(self.trial, scene, way), self.trial.smallest_delta):
+                        found.append((scene, way))
+                        break
+        return found
+
+    def probes(self, axiom: Axiom, jumps: Jumps) -> Iterator[Probe]:
+        """Yield the axiom's own probes, and then the probe that broke a weaker axiom, if any."""
+        yield from axiom.search_probes(self.trial, self.scenes, jumps)
+        if axiom.implies is not None and axiom.implies.key in self.breaking_probes:
+            yield self.breaking_probes[axiom.implies.key]
+
+    def verdict(self, axiom: Axiom, jumps: Jumps) -> Verdict:
+        """Run the axiom's probes, and keep the best witness of a violation.
+
+        We want the user to open the witness in the Explorer and see the axiom broken there. So a
+        witness that the Explorer confirms beats any that it does not. Between two witnesses of the
+        same kind, the later one wins only if its gap is clearly wider.
+        """
+        smallest_delta = self.trial.smallest_delta
+        best, best_size, best_is_confirmed = None, -np.inf, False
+        n_tried, largest_noise = 0, 0.0
+        for probe in self.probes(axiom, jumps):
+            with self.skipping_failures():
+                gap = probe(smallest_delta)
+                is_wider = gap.size > best_size + CLEAR_GAP / 4
+                could_be_better = is_wider or not best_is_confirmed
+                if could_be_better and persists(probe, smallest_delta):
+                    witness, is_confirmed = witness_of(axiom, probe, self.trial)
+                    if is_confirmed or (is_wider and not best_is_confirmed):
+                        best, best_size, best_is_confirmed = witness, gap.size, is_confirmed
+                        self.breaking_probes[axiom.key] = probe
+                n_tried += 1
+                largest_noise = max(largest_noise, gap.noise)
+            if best_is_confirmed and best_size >= CLEAR_GAP:
+                break
+
+        failures = tuple(
+            RuleFailure(failure.reason, as_scene(failure.points, self.trial))
+            for failure in self.failures
+        )
+        self.failures = []
+        if best is not None:
+            return Verdict(True, best.description, best, failures)
+        if n_tried > 0:
+            detail = f"The search tried {counted(n_tried, 'probe')}."
+            if largest_noise > 1e-3:
+                detail += (
+                    " The rule's weights are only estimates, so a gap smaller than "
+                    f"{largest_noise:.1g} could have gone unnoticed."
+                )
+            return Verdict(False, detail, None, failures)
+        if failures:
+            return Verdict(None, f"The rule failed on every probe: {failures[0]}.", None, failures)
+        return Verdict(
+            None, "The box is too small for this test. Widen it, or give a smaller locality."
+        )
+
+
+# Turning a probe that breaks an axiom into a scene that shows it.
+
+
+T = TypeVar("T")
+
+DELTAS_TRIED = 9  # We start at the smallest δ, and make each δ ten times the one before.
+# A witness for a jump stands at most this fraction of the locality from it, so that the user can
+# cross the jump with one press of an arrow key.
+WIDEST_MOVE = 0.01
+
+
+def witness_of(axiom: Axiom, probe: Probe, trial: Trial) -> tuple[Witness, bool]:
+    """Build a witness from a probe that breaks the axiom, and say if the Explorer confirms it.
+
+    The Explorer runs probes of its own, so it may miss what this probe found. We therefore try
+    several candidate scenes, and take the first in which the Explorer finds the axiom broken.
+    If there is none, we take the first candidate anyway.
+    """
+    limit = probe(trial.smallest_delta)
+    gaps = _gaps_by_delta(probe, trial)
+    candidates = list(_candidate_scenes(gaps, limit, trial))
+    shown_gap, scene = candidates[0]
+    is_confirmed = False
+    for gap, candidate in candidates:
+        if _reads_as_broken(axiom, candidate):
+            shown_gap, scene, is_confirmed = gap, candidate, True
+            break
+
+    after = None
+    if shown_gap.after is not None:
+        after = as_scene(shown_gap.after, trial, shown_gap.parents)
+    labels = list(scene.points)
+    sizes = {delta: abs(gap.size) for delta, gap in gaps.items()}
+    witness = Witness(
+        description=axiom.describe(limit, labels),
+        gap=abs(limit.size),
+        elements=tuple(labels[i] for i in limit.elements),
+        scene=scene,
+        after=after,
+        gaps=pd.Series(sizes, name="gap").rename_axis("δ"),
+        axiom=axiom.key,
+    )
+    return witness, is_confirmed
+
+
+def as_scene(points: Floats, trial: Trial, parents: tuple[int, ...] = ()) -> Scene:
+    """Turn an array of points into a `Scene` with the trial's rule, radius, box and norm.
+
+    If `parents` is given, the last rows are clones, and `parents` says which point each copies.
+    """
+    # A scene's box must cover every coordinate, so each dummy coordinate gets the range -1 to 1.
+    n_dummies = points.shape[1] - trial.box.shape[1]
+    box = np.hstack([trial.box, [-np.ones(n_dummies), np.ones(n_dummies)]])
+    n_originals = len(points) - len(parents)
+    scene = Scene(points[:n_originals], r=trial.r, rules=[trial.rule], box=box, norm=trial.norm)
+    for parent, at in zip(parents, points[n_originals:].tolist(), strict=True):
+        original = scene.elements[parent]
+        label = unused_label(scene, original.label)
+        clone = original._replace(id=len(scene.elements), label=label, at=tuple(at))
+        scene = scene.replace(elements=(*scene.elements, clone))
+    return scene
+
+
+def _gaps_by_delta(probe: Probe, trial: Trial) -> dict[float, Gap]:
+    """Run the probe at ever larger δ, leaving out any δ at which it cannot be measured."""
+    if isinstance(probe, Fixed):
+        return {0.0: probe(0)}
+    gaps = {}
+    for delta in (trial.smallest_delta * 10.0 ** np.arange(DELTAS_TRIED)).tolist():
+        with suppress(Failure, OutsideBox):
+            gaps[delta] = probe(delta)
+    return gaps
+
+
+def _candidate_scenes(
+    gaps: dict[float, Gap], limit: Gap, trial: Trial
+) -> Iterator[tuple[Gap, Scene]]:
+    """Yield scenes that could show the violation, each with its gap, and the best ones first.
+
+    `limit` is the gap at the smallest δ. The scenes differ in δ and in which point is selected,
+    because the Explorer's probes clone or move the selected point.
+    """
+    # A δ gives a fair picture if its gap is within a quarter of the limit. The list is increasing.
+    tolerance = abs(limit.size) / 4
+    deltas = [delta for delta, gap in gaps.items() if abs(gap.size - limit.size) <= tolerance]
+    smallest = deltas[0]
+    selections = [limit.elements[-1], *range(len(limit.before))]
+    if limit.after is not None and limit.after.shape == limit.before.shape:
+        # The probe moves points. Keep the move short, and first select the one that moves most.
+        longest_move = max(WIDEST_MOVE * trial.locality, smallest)
+        deltas = [delta for delta in deltas if delta <= longest_move]
+        moves = np.abs(limit.after - limit.before).sum(axis=1)
+        selections.insert(0, int(moves.argmax()))
+
+    # A large δ lets the user tell the clones apart, so we try the three largest before the
+    # smallest.
+    largest_first = sorted(deltas, reverse=True)
+    for delta in _without_repeats([*largest_first[:3], smallest]):
+        scene = as_scene(gaps[delta].before, trial)
+        for selected in _without_repeats(selections):
+            yield gaps[delta], scene.replace(selected=selected, axioms=True)
+
+
+def _without_repeats(items: list[T]) -> list[T]:
+    return list(dict.fromkeys(items))  # Unlike a set, a dict keeps its keys in order.
+
+
+def _reads_as_broken(axiom: Axiom, scene: Scene) -> bool:
+    return axiom.read(OnScreen(scene, scene.rules[0])).status == "broken"

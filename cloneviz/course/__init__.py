@@ -1,0 +1,122 @@
+"""What lessons use beside the toolkit: an opening line, questions, exercises and figures."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..arguments import one_of
+from .questions import QUESTIONS, Question
+
+__all__ = ["Exercise", "Question", "data", "figure", "predict", "start"]
+
+
+def start() -> None:
+    """Say that a lesson is live, and bring the reader back to its top after Run All."""
+    from IPython.display import display
+
+    from .prompts import Opening
+
+    display(Opening())
+
+
+def predict(name: str | Question, result: Any = None) -> Any:
+    """Ask a question, and keep back the answer until the reader has guessed.
+
+    Parameters
+    ----------
+    name : str or Question
+        Your own question, or the name of one of the course's, such as "pill-flood".
+    result : DataFrame, matplotlib Axes or Figure, or str, optional
+        What was computed to settle it. It is kept back with the answer.
+
+    Returns
+    -------
+    widget
+        Its `guess` is the chosen option, or None. Without a kernel, the answer is folded away.
+
+    Raises
+    ------
+    ValueError
+        If there is no such question.
+
+    Examples
+    --------
+    >>> predict("pill-flood").guess is None
+    True
+    """
+    from .prompts import Prediction
+
+    if isinstance(name, Question):
+        return Prediction(name, result, name.ask)
+    return Prediction(QUESTIONS[one_of(name, "name", QUESTIONS)], result, name)
+
+
+def figure(name: str) -> Any:
+    """Show one of the course's figures.
+
+    Parameters
+    ----------
+    name : str
+        The name that a lesson uses, such as "pills" or "crescents". For any other name, the error
+        lists them all.
+
+    Returns
+    -------
+    widget
+        With sliders, and ringed points that can be dragged.
+
+    Raises
+    ------
+    ValueError
+        If there is no such figure.
+
+    Examples
+    --------
+    >>> figure("pills")
+    Figure('pills')
+    """
+    from .figures import FIGURES
+    from .figures.diagram import Diagram
+
+    return Diagram(name, FIGURES[one_of(name, "name", FIGURES)])
+
+
+def data(name: str) -> Any:
+    """Load one of the lessons' tables that is not a leaderboard.
+
+    Parameters
+    ----------
+    name : {"house-votes", "mteb-descriptions"}
+        The first has the votes of the 435 members of the US House of Representatives on 16
+        questions in 1984, with 1 for yes, −1 for no and NaN for neither. Its index is the party.
+        The second has a point of 384 coordinates for each task of the example "mteb", which a
+        language model made from the task's name and description.
+
+    Returns
+    -------
+    DataFrame
+        A new copy of the table.
+
+    References
+    ----------
+    The votes are from the UCI Machine Learning Repository, doi:10.24432/C5C01P (CC BY 4.0). The
+    descriptions are from the package mteb, and the model is all-MiniLM-L6-v2 (both Apache-2.0).
+
+    Examples
+    --------
+    >>> data("house-votes").shape
+    (435, 16)
+    """
+    return load(name)
+
+
+# Tables for the lessons that are not leaderboards. tools/make_course_data.py rebuilds them.
+
+
+FOLDER = Path(__file__).parent / "data"
+
+
+def load(name: str) -> pd.DataFrame:
+    names = sorted(file.stem for file in FOLDER.glob("*.csv"))
+    return pd.read_csv(FOLDER / f"{one_of(name, 'name', names)}.csv", index_col=0)

@@ -1,0 +1,277 @@
+"""Judges for the exercises that have many right answers. Each returns, or else gives a hint."""
+
+import warnings
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arguments import positive
+from ..arrays import Floats
+from ..axioms.checker import check_axioms
+from ..distances import shared_fraction
+from ..leaderboards.datasets import load_example
+from ..leaderboards.ranking import leaderboard
+from ..leaderboards.scores import as_scores
+from ..leaderboards.stability import diversity
+from ..leaderboards.tasks import task_weights
+from ..points import as_points
+from ..rules.graph import graph_weights
+from ..rules.local_voting import f_nu, g_r
+from ..rules.voronoi import voronoi
+from ..validation.validate import validate
+from ..weights import read_result
+from . import load
+from .answers import Wrong, is_close, require, without
+
+TWO_TOWNS = [(0, 0), (0.1, 0), (0, 0.1), (0.1, 0.1), (0.05, 0.2), (3, 0)]
+
+
+def a_heavy_point(points: Any) -> None:
+    weights = g_r(points, r=1)
+    require(len(weights) == 3, f"Keep to three points; this has {len(weights)}.")
+    heaviest = weights.values.max()
+    require(heaviest > 0.45, f"The heaviest has {heaviest:.3f}. Make the other two share a disc.")
+
+
+def the_lightest_task(name: Any) -> None:
+    weights = task_weights(load_example("mmlu"))
+    require(name in weights.labels, "Give a task's name, spelt as in the table.")
+    is_lightest = weights[name] <= (weights.values + weights.error).min()
+    require(is_lightest, "Some task weighs less. A Series has a method idxmin().")
+
+
+def from_cells(function: Any) -> None:
+    for points in ([(0, 0), (1, 0), (9, 0)], [(0, 0), (0.5, 0), (0, 0.7), (1.5, 1)]):
+        hint = "Add up the cells yourself, without calling cloneviz's own g_r."
+        weights = without(["rules/local_voting", "definition"], hint, partial(function, points, 1))
+        weights = np.asarray(weights, dtype=float)
+        require(is_close(weights.sum(), 1), "The weights must sum to 1: divide by the total.")
+        require(is_close(weights, g_r(points, 1), 1e-9), "Each member gets a cell's area / depth.")
+
+
+def unfair_twins(points: Any) -> None:
+    pair = as_points(points)[0]
+    require(pair.shape == (2, 2), "Give two points in the plane.")
+    require(np.linalg.norm(pair[0] - pair[1]) <= 0.0101, "Keep them at most 0.01 apart.")
+    gap = np.ptp(voronoi(pair, [(0, 0), (1, 1)]).values)
+    require(gap > 0.9, f"They differ by {gap:.2f}. Where does the line between them cut the box?")
+
+
+def a_fair_rule(rule: Any) -> None:
+    report = check_axioms(rule, locality=2, box=[(0, 0), (8, 8)])
+    if report.failures:
+        raise Wrong(f"Your rule failed: {report.failures[0]}.")
+    for key in ("positivity", "symmetry", "clone_fairness", "continuity", "invariance"):
+        if witness := report[key].witness:
+            scene = {label: np.round(at, 3).tolist() for label, at in witness.scene.points.items()}
+            raise Wrong(f"It breaks {key} near {scene}. {witness.description}")
+    lone = np.asarray(rule(np.array([(1.0, 1), (1, 1), (1, 1), (7, 7)])))[-1]
+    require(lone > 0.3, f"A lone point beside three clones gets only {lone:.2f}. Count neighbours.")
+
+
+def a_rule_on_graphs(rule: Any) -> None:
+    path = np.eye(4, k=1) + np.eye(4, k=-1)
+    weights = np.asarray(rule(path), dtype=float)
+    require(weights.shape == (4,), "Return one weight for each vertex.")
+    require(np.ptp(weights) > 0, "On a path of four, give the ends another weight than the middle.")
+    require(is_close(weights, weights[::-1]), "The two ends of a path must weigh the same.")
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        report = check_axioms(
+            lambda points: graph_weights(points, 1, rule=rule), locality=1, box=[(0, 0), (8, 8)]
+        )
+    require(not report.failures, f"Your rule failed: {next(iter(report.failures), None)}.")
+    broken = [key for key in ("symmetry", "clone_fairness", "locality") if report[key].violated]
+    require(not broken, f"It breaks {' and '.join(broken)}. Does it go by the vertices' order?")
+
+
+def a_radius_for_two_towns(r: Any) -> None:
+    lone = g_r(TWO_TOWNS, r)[-1]
+    advice = "a larger" if r < 1.5 else "a smaller"
+    require(lone > 0.45, f"The lone point gets {lone:.3f}. Try {advice} radius.")
+
+
+def a_density_for_two_towns(nu: Any) -> None:
+    lone = f_nu(TWO_TOWNS, 6, nu)[-1]
+    require(lone > 0.44, f"The lone point gets {lone:.3f}. Put ν's mass on the radii of 5.1.")
+
+
+def a_sound_estimator(estimator: Any) -> None:
+    votes = np.asarray(estimator(np.array([(0.0, 0), (1, 0), (5, 0)]), 1, samples=64, seed=0))
+    require(votes.shape == (3,), "Return one weight for each point.")
+    require(
+        is_close(votes.sum(), 1), "The weights must sum to 1: divide the tallies by their total."
+    )
+    result = validate(estimator, samples=[1024], runs=20)
+    require(result.passed, f"{result!r} How much of a ball lies within half its radius?")
+
+
+def a_tidy_table(scores: Any) -> None:
+    table = as_scores(scores).table
+    require(list(table.columns) == ["Accuracy", "Latency"], "Keep Accuracy and Latency: see drop=.")
+    require((table["Latency"] < 0).all(), "Less latency is better: see lower_is_better=.")
+
+
+def the_family_weight(total: Any) -> None:
+    table = load_example("bbh").table
+    weights = task_weights(table.assign(**{f"copy {k}": table["Navigate"] for k in range(20)}))
+    is_right = is_close(total, 21 * weights["Navigate"], 0.003)
+    require(is_right, "Weigh the table with its 20 copies, then add up all 21 weights.")
+
+
+def full_disagreement(table: Any) -> None:
+    checked = as_scores(table).table
+    require(checked.shape == (3, 3), "Give three models and three tasks.")
+    require((checked.nunique() == 3).all(), "No ties, please.")
+    found = diversity(checked)
+    require(found > 0.999, f"Its diversity is {found:.2f}. Give all models the same sum of ranks.")
+
+
+def a_fallen_leader(weights: Any) -> None:
+    scores = load_example("openllm")
+    ranks = leaderboard(scores, weights=weights)["rank"]
+    rank = ranks[leaderboard(scores).index[0]]
+    require(rank > 10, f"The leader is at rank {rank:g}. On which task is it weakest?")
+
+
+def jaccard(distance: Any) -> None:
+    cases = [("a b c", "b c d", 0.5), ("a b", "c", 1), ("a b", "b a a", 0)]
+    cases += [("stop the bus", "post the sub", 0.8)]  # The same letters, in other words.
+    for a, b, expected in cases:
+        found = distance(a, b)
+        require(is_close(found, expected), f"{a!r} and {b!r} are {expected} apart, not {found}.")
+
+
+def the_lightest_of_six(points: Any) -> None:
+    weights = g_r(points, r=1).values
+    require(len(weights) == 6, f"Keep to six points; this has {len(weights)}.")
+    hint = "Some of the others must make its tally small, and the rest the union large."
+    require(weights.min() < 0.085, f"The lightest has {weights.min():.3f}. {hint}")
+
+
+def a_greedy_clone(points: Any) -> None:
+    before = as_points(points)[0]
+    require(len(np.unique(before, axis=0)) == len(before), "Start from points that all differ.")
+    gain = 2 * g_r(np.vstack([before, before[0]]), 1)[0] - g_r(before, 1)[0]
+    require(gain > 0.15, f"The family gains {gain:.3f}. From whom can an exact clone take votes?")
+
+
+def a_radius_in_fifty_dimensions(r: Any) -> None:
+    copies, others = shared_fraction(np.array([0.2, 6]), positive(r, "r"), 50)
+    require(copies >= 0.8, f"Copies share only {copies:.0%}. See shared= in radius_for.")
+    require(others <= 0.05, f"Different items share {others:.0%}. Take a smaller radius.")
+
+
+def near_and_far(columns: Any) -> None:
+    task, given = np.array([10, 20, 30, 40, 90]), np.asarray(columns, dtype=float)
+    require(given.shape == (2, 5), "Give two lists of five scores.")
+    require(np.ptp(given, axis=1).all(), "Equal scores for all cannot be scaled to length 1.")
+    require((given[0] != task).all(), "The twin must differ from the task in every score.")
+    near, far = (np.sqrt(max(0, 2 - 2 * np.corrcoef(task, column)[0, 1])) for column in given)
+    require(near < 0.01, f"The twin is {near:.2f} away. What do centring and scaling wipe out?")
+    require(far > 1.99, f"The second is {far:.2f} away. Which correlation gives most distance?")
+
+
+def fitting_units(place: Any) -> None:
+    people = [(30, 40_000), (35, 40_000), (30, 45_000), (60, 40_000), (45, 90_000)]
+    copies = [(30, 40_000 + error) for error in range(-50, 51, 4)]
+    weights = g_r(np.array([place(*record) for record in people + copies], float), 1).values
+    family, lightest = 1 - weights[1:5].sum(), weights[1:5].min()
+    is_apart = np.linalg.norm(np.subtract(place(*copies[0]), place(*copies[-1]))) > 0.2
+    require(not is_apart, f"One person's copies get {family:.0%}. Bring them well within r.")
+    require(lightest > 0.18, "Different people share voters. Keep them about 2r apart, or more.")
+
+
+# The judges of the larger tasks. Two of them flood a real table, and see what the flood gains.
+
+
+TASKS = [13, 0, 1, 4, 5, 6, 20, 26]  # Of BBH. The first is the one that is copied.
+COPIES, MOST = 12, 0.25
+QUESTION, QUESTION_COPIES = "synfuels-corporation-cutback", 8
+
+
+def withstands_bent_copies(weigh: Any) -> None:
+    table, rng = load_example("bbh").table.iloc[:, TASKS].to_numpy(), np.random.default_rng(0)
+    task = table[:, 0]
+    z, bends = (task - task.mean()) / task.std(), np.linspace(-1.5, 1.5, COPIES)
+    floods = {
+        "exact": [task] * COPIES,
+        "noisy": [task + rng.normal(0, 0.05 * task.std(), len(task)) for _ in bends],
+        "bent": [
+            np.tanh(2 * (z - b)) if k % 2 else b * np.exp(2 * b * z) for k, b in enumerate(bends)
+        ],
+    }
+    for name, copies in floods.items():
+        weights = _weighed(weigh, pd.DataFrame(np.column_stack([*copies, table])), rng)
+        family, others = weights[: COPIES + 1], weights[COPIES + 1 :]
+        hint = " What does bending leave unchanged?" if name == "bent" else ""
+        said = f"The family of {name} copies gets {family.sum():.2f}, and may have {MOST}.{hint}"
+        require(family.sum() <= MOST, said)
+        require(
+            others.min() >= 0.05, f"Beside {name} copies, an honest task gets {others.min():.3f}."
+        )
+        is_fair = name != "exact" or family.max() <= 1.2 * family.min()
+        require(is_fair, "Exact copies must weigh the same, so do not just keep the first.")
+
+
+def a_g_r_from_numpy(estimate: Any) -> None:
+    points = np.array([(0.0, 0), (0.7, 0), (0.3, 0.5), (9, 0)])
+    cases = {
+        "in the plane": (
+            points,
+            1,
+            "Does a dart score 1 ÷ its depth, and lie uniformly in its disc?",
+        ),
+        "with r = 3": (3 * points, 3, "Are the darts scaled by r?"),
+        "in 30 dimensions": (
+            np.pad(points, [(0, 0), (0, 28)]),
+            3,
+            "Is a dart's length a d-th root?",
+        ),
+    }
+    for name, (scene, r, hint) in cases.items():
+        own = "Use NumPy alone, without calling cloneviz."
+        found = without(
+            ["rules", "exact", "sampling", "definition"], own, partial(estimate, scene, r)
+        )
+        weights = np.asarray(found, dtype=float)
+        require(weights.shape == (4,), "Return one weight for each point.")
+        require(is_close(weights.sum(), 1), "The weights must sum to 1.")
+        error = np.abs(weights - g_r(scene, r).values).max()
+        said = f"A weight {name} is off by {error:.3f}. {hint} If so, throw more darts."
+        require(error <= 0.015, said)
+
+
+def weighs_the_house(weigh: Any) -> None:
+    votes, rng = load("house-votes"), np.random.default_rng(0)
+    question, others = votes[QUESTION], votes.drop(columns=QUESTION)
+
+    def family(copies: list[pd.Series]) -> float:
+        weights = _weighed(weigh, pd.concat([question, *copies, others], axis=1), rng)
+        require(weights.min() > 0, "Every question must keep some weight.")
+        return float(weights[: 1 + QUESTION_COPIES].sum())
+
+    exact = family([question] * QUESTION_COPIES)
+    said = f"A question with eight exact copies gets {exact:.2f}, and may have 0.15."
+    require(exact <= 0.15, f"{said} If the radius is very large, all questions look alike.")
+    reversed_copies = family([question, -question] * (QUESTION_COPIES // 2))
+    said = f"With half of them reversed, the family gets {reversed_copies:.2f}, not {exact:.2f}."
+    require(reversed_copies <= exact + 0.02, f"{said} How far is a question from its reverse?")
+    gappy = family([question.where(rng.random(len(votes)) > 0.05) for _ in range(QUESTION_COPIES)])
+    said = f"If each copy has 5% more gaps, the family gets {gappy:.2f}, and may have 0.22."
+    require(gappy <= 0.22, f"{said} Measure how far apart such copies lie, and check your radius.")
+
+
+def _weighed(weigh: Any, columns: pd.DataFrame, rng: np.random.Generator) -> Floats:
+    """Neither a task's name nor its place gives it away."""
+    order = rng.permutation(columns.shape[1])
+    table = columns.iloc[:, order].set_axis(range(len(order)), axis=1).add_prefix("task ")
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        answer = weigh(table)
+    try:
+        weights = read_result(answer, len(order), table.columns).values
+    except ValueError:
+        raise Wrong("Return one weight for each column, in their order or by name.") from None
+    require(is_close(weights.sum(), 1), "The weights must sum to 1.")
+    return weights[np.argsort(order)]

@@ -1,0 +1,43 @@
+// What passes between the course's own widgets and the kernel.
+
+import type { Owned, Point, Shown } from "../../widgets/static/protocol";
+
+export type { Model } from "../../widgets/static/protocol";
+
+/** By name, each slider's index and each handle's place. */
+// biome-ignore lint/suspicious/noExplicitAny: only the name says which of the two a value is.
+export type DiagramState = Record<string, any>;
+
+/** Drawings that give their code and their marks as indices into `parts`. See drawing.py. */
+export interface Album {
+  parts: never[];
+  drawings?: { state: DiagramState; caption: string; code: number; panels: number[][] }[];
+}
+
+export interface DiagramSetup {
+  alt: string;
+  panels: { width: number; height: number }[];
+  hasCode: boolean;
+  sliders: {
+    name: string;
+    label: string;
+    options: (number | string)[];
+    buttons: string[];
+    start: number;
+  }[];
+  handles: { name: string; label: string; start: Point; low: Point; high: Point; colour: string }[];
+  recorded: Album | null;
+}
+
+export interface ShownDiagram extends Owned {
+  state: DiagramState;
+  answer: Album;
+}
+
+export interface ShownPrediction extends Shown {
+  ask: string;
+  options: string[];
+  answer: string;
+  reason: string;
+  guess: string | null;
+}

@@ -1,0 +1,208 @@
+"""A scene as a still picture: for slides, and for a notebook that has not been run."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import shapely
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle, Polygon, Rectangle
+from matplotlib.patheffects import withStroke
+
+from ..arrays import Floats
+from ..distances import SHAPES, pair_distances
+from ..plotting import GREY, INK, RED, colour, name_rows, new_figure, plain, tidy, with_fonts
+from ..points import merge_clones
+from ..rules.catalogue import SHAPES_OF_NU
+from ..rules.voronoi import regions
+from .pane import Element, Pane, fitted_view, in_plane, is_in_view
+
+ROWS_WITH_VALUES = 60
+INCHES_A_ROW = 0.19
+LONGEST_NAME = 20
+MEMBERS_LISTED = 3
+SIDES = np.array([(0, 1), (1, 0), (0, -1), (-1, 0)])  # Where a name may go, the best place first.
+MOST_TAGS = 40  # Any more would hide the picture.
+# For each kind of picture, the radii of the balls that are drawn around a point, in units of r.
+BALLS = {"discs": (1.0,), "rings": (1.0, 0.75, 0.5, 0.25)}
+# The corners of the unit ball, for the two norms in which it is a polygon.
+CORNERS = {
+    1: np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]),
+    np.inf: np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]),
+}
+
+
+def plot_panes(panes: Sequence[Pane], managed: bool = True) -> Figure:
+    """Draw one rule with its bars beside its picture, or two rules with their bars below."""
+    bars_height = 0.6 + INCHES_A_ROW * min(len(_rows(panes[0].elements)), ROWS_WITH_VALUES)
+    if len(panes) == 1:
+        figure = new_figure(9, max(3.7, bars_height), managed)
+        axes = [figure.subplots(1, 2, width_ratios=[3, 2])]
+    else:
+        figure = new_figure(9, 3.6 + bars_height, managed)
+        # Each row is laid out by itself, or long names beside the bars would narrow the pictures.
+        rows: Any = figure.subfigures(2, 1, height_ratios=[3.4, bars_height + 0.2])
+        stages, charts = rows[0].subplots(1, 2), rows[1].subplots(1, 2)
+        axes = list(zip(stages, charts, strict=True))
+    for pane, (stage, chart) in zip(panes, axes, strict=True):
+        draw_stage(stage, pane)
+        _draw_bars(chart, pane)
+    return with_fonts(figure)
+
+
+def draw_stage(ax: Axes, pane: Pane, marked: Sequence[str] = ()) -> None:
+    """Draw the points over their rule's picture, and a ring around those labelled in `marked`."""
+    points = in_plane(pane.points)
+    box = None if pane.box is None else np.array(pane.box)
+    colours = [colour(element.family) for element in pane.elements]
+    _draw_balls(ax, pane, colours)
+    if pane.rule.picture == "regions" and box is not None and box.shape[1] <= 2:
+        for outline, fill in zip(_outlines(pane.points, box), colours, strict=True):
+            ax.add_patch(Polygon(outline, facecolor=(fill, 0.22), edgecolor=GREY))
+    if pane.rule.picture == "graph":
+        is_joined = pair_distances(pane.points, pane.rule.norm_in(pane.norm)) <= pane.r
+        edges = np.argwhere(np.triu(is_joined, 1))
+        ax.add_collection(LineCollection(list(points[edges]), color=GREY))
+    if box is not None:
+        low, high = in_plane(box)
+        ax.add_patch(Rectangle(tuple(low), *(high - low), fill=False, edgecolor=GREY))
+    x, y = points.T
+    ax.scatter(x, y, c=colours, s=70, edgecolors="white", zorder=3)
+    is_marked = [element.label in marked for element in pane.elements]
+    ax.scatter(
+        x[is_marked], y[is_marked], s=330, facecolors="none", edgecolors=RED, linestyles="--"
+    )
+
+    is_seen = is_in_view(pane.points, pane.view)
+    (left, bottom), (right, top) = pane.view if is_seen else fitted_view(pane.points, pane.r, box)
+    _draw_names(ax, pane, width=right - left)
+    ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
+    ax.set_title(_title(pane), fontsize=11)
+    ax.set(xticks=[], yticks=[], facecolor="#f5f6f7")
+    ax.spines[:].set_visible(False)
+
+
+def _draw_balls(ax: Axes, pane: Pane, colours: list[str]) -> None:
+    norm, is_on_line = pane.rule.norm_in(pane.norm), pane.points.shape[1] == 1
+    opacity = 0.13 if pane.rule.picture == "discs" else 0.05
+    family_sizes = Counter(element.family for element in pane.elements)
+    for element, (x, y), edge in zip(pane.elements, in_plane(pane.points), colours, strict=True):
+        # The balls of a large family are fainter, or together they would make a dark blot.
+        fill = ("#3b5b8c", opacity * min(1, MEMBERS_LISTED / family_sizes[element.family]) ** 0.8)
+        for share in BALLS.get(pane.rule.picture, ()):
+            radius, height = share * pane.r, 0.4 * pane.r
+            style: dict[str, Any] = {"facecolor": fill, "edgecolor": edge if share == 1 else "none"}
+            if is_on_line:
+                ax.add_patch(Rectangle((x - radius, -height / 2), 2 * radius, height, **style))
+            elif norm == 2:
+                ax.add_patch(Circle((x, y), radius, **style))
+            else:
+                ax.add_patch(Polygon((x, y) + radius * CORNERS[norm], **style))
+
+
+def _outlines(points: Floats, box: Floats) -> list[Floats]:
+    """Find the corners of each point's Voronoi region."""
+    if points.shape[1] == 1:  # An interval would be invisible, so we widen the line to a band.
+        height = np.ptp(box) / 20
+        points, box = in_plane(points), np.hstack([box, [[-height], [height]]])
+    sites, _, site_of = merge_clones(points)
+    # Each region comes with its own site as the origin, so we move it back into place.
+    around_sites = regions(sites, box)
+    return [shapely.get_coordinates(around_sites[site]) + sites[site] for site in site_of]
+
+
+def _draw_names(ax: Axes, pane: Pane, width: float) -> None:
+    """Label the points. Each tag goes on the side of its points where it covers the least."""
+    points = in_plane(pane.points)
+    letter = width / 48  # About how wide a letter is, in the scene's units.
+    taken = [shapely.multipoints(points).buffer(0.6 * letter)]
+    for text, members in islice(_tags(pane, too_close=3 * letter), MOST_TAGS):
+        low, high = points[members].min(axis=0), points[members].max(axis=0)
+        half = letter * np.array([len(text) / 2, 0.8])
+        reach = (high - low) / 2 + half + 0.7 * letter
+        centres = (low + high) / 2 + reach * SIDES
+        boxes = shapely.box(*(centres - half).T, *(centres + half).T)
+        covered = [shapely.area(shapely.intersection(box, taken)).sum() for box in boxes]
+        side = int(np.argmin(covered))
+        taken.append(boxes[side])
+        x, y = centres[side]
+        tag = ax.text(x, y, text, color=INK, weight="bold", ha="center", va="center")
+        tag.set_path_effects([withStroke(linewidth=2.5, foreground="white")])
+        tag.set_in_layout(False)  # Otherwise a name at the edge would shrink the picture.
+
+
+def _tags(pane: Pane, too_close: float) -> Iterator[tuple[str, list[int]]]:
+    """Yield each tag with its points. Close members of a family share one: "A, A2" or "A +3"."""
+    points, waiting = in_plane(pane.points), list(range(len(pane.elements)))
+    while waiting:
+        first = waiting[0]
+        is_near = np.linalg.norm(points - points[first], axis=1) < too_close
+        family = pane.elements[first].family
+        members = [i for i in waiting if is_near[i] and pane.elements[i].family == family]
+        names = [plain(pane.elements[i].label, LONGEST_NAME) for i in members]
+        yield ", ".join(names) if len(names) <= 2 else f"{names[0]} +{len(names) - 1} more", members
+        waiting = [i for i in waiting if i not in members]
+
+
+def _title(pane: Pane) -> str:
+    """Name the rule, and the settings that its weights depend on."""
+    rule, dimension = pane.rule, pane.points.shape[1]
+    parts = [plain(rule.title)]
+    if rule.length:
+        parts.append(f"{rule.length} = {pane.r:.6g}")
+    if rule.takes_nu:
+        names = {shape: name for name, shape in SHAPES_OF_NU.items()}
+        a, b = rule.nu
+        parts.append("ν: " + names.get(rule.nu, f"Beta({a:g}, {b:g})"))
+    if pane.norm != 2 and not rule.takes_norm:
+        parts.append("Euclidean")
+    elif pane.norm != 2 and rule.length:
+        parts.append(SHAPES[pane.norm])
+    if dimension > 2:
+        parts.append(f"in {dimension}-D")
+    return ", ".join(parts)
+
+
+def _rows(elements: Sequence[Element]) -> list[tuple[str, list[Element]]]:
+    """List the name of each bar, and the elements whose weights it adds up.
+
+    A family of clones gets one bar for its total. In a small family, each member gets one too.
+    """
+    families: dict[int, list[Element]] = {}
+    for element in elements:
+        families.setdefault(element.family, []).append(element)
+    rows = []
+    for members in families.values():
+        if len(members) > 1:
+            rows.append((f"{members[0].label}'s family of {len(members)}", members))
+        if len(members) <= MEMBERS_LISTED:
+            rows += [(member.label, [member]) for member in members]
+    return rows
+
+
+def _draw_bars(ax: Axes, pane: Pane) -> None:
+    """Draw the weights as bars. A family's bar is made of one piece for each member."""
+    if pane.weights is None:
+        ax.text(0, 0.5, plain(pane.problem, 200), wrap=True, color=RED)
+        ax.set_axis_off()
+        return
+    rows = _rows(pane.elements)
+    has_room = len(rows) <= ROWS_WITH_VALUES
+    for row, (_, members) in enumerate(rows):
+        shares = pane.weights[[member.label for member in members]]
+        starts = shares.cumsum() - shares  # Each piece starts where the one before it ends.
+        fill = colour(members[0].family)
+        ax.barh(row, shares, height=0.7, left=starts, color=fill, edgecolor="white", lw=0.6)
+        uniform = len(members) / len(pane.elements)
+        ax.plot([uniform] * 2, [row - 0.45, row + 0.45], color=INK, linewidth=1.3)
+        if has_room:
+            beside = ax.get_yaxis_transform()
+            ax.text(1.02, row, f"{shares.sum():.3f}", transform=beside, va="center", size=9)
+    name_rows(ax, [name if has_room else "" for name, _ in rows], LONGEST_NAME + 4)
+    ax.set_ylim(bottom=max(len(rows), 6) - 0.4)  # A few bars would otherwise be very thick.
+    ax.set_xlabel("weight (line: under the uniform rule)")
+    tidy(ax)
