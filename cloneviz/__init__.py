@@ -24,7 +24,7 @@ from .scenes.scene import Scene
 from .validation.validate import validate
 from .weights import Weights
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # These names need sympy, the widget libraries, the course or the code for leaderboards, which are
 # slow to load. So we import each one only when it is first used, from the module given here.

@@ -13,7 +13,7 @@ Seed = int | np.random.Generator | None
 
 
 class TooLargeError(ValueError):
-    """The request exceeds one of the limits that docs/formats-and-limits.md lists."""
+    """The request would not fit in the budgets or the sizes of limits.py."""
 
 
 def number(value: Any, name: str) -> float:

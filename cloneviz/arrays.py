@@ -1,4 +1,4 @@
-"""Array types, and two helpers that several modules share."""
+"""The types of arrays, and ways to cut an array into groups or blocks."""
 
 from typing import Any
 

@@ -165,7 +165,8 @@ def worst_attack(
     except LookupError as error:
         raise ValueError(f"target: {error.args[0]}") from None
     threat = Threat(index, arguments.whole(copies, "copies"), arguments.number(within, "within"))
-    arguments.at_most(threat.copies, limits.MAX_COPIES, "copies")
+    # The search weighs many placements, and in each of them every copy overlaps every other.
+    arguments.at_most(threat.copies, limits.affordable(seconds=1e-3, power=2), "copies")
     if threat.within < 0:
         raise ValueError(f"within is a distance, so it cannot be {within}.")
     rule, r = choose(rule), arguments.positive(r, "r")

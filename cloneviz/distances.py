@@ -1,4 +1,7 @@
-"""The three norms. Each is a way to measure distance, and gives the balls their shape."""
+"""Distances in the three norms, which balls overlap, and by how much.
+
+A norm is a way to measure distance, and it gives the balls their shape.
+"""
 
 import math
 from collections.abc import Iterator
@@ -31,7 +34,7 @@ COORDINATES_AT_ONCE = 10**8
 
 def as_norm(norm: Any) -> float:
     """Check the norm, and spell it as `METRICS` does, so that 2.0 becomes 2."""
-    if isinstance(norm, bool) or not isinstance(norm, Real) or float(norm) not in METRICS:
+    if isinstance(norm, bool) or not isinstance(norm, Real) or norm not in METRICS:
         raise ValueError(f"norm must be 1, 2 or math.inf, not {brief(norm)}.")
     return next(known for known in METRICS if known == norm)
 
@@ -94,23 +97,16 @@ def _tile_by_product(points: Floats, centred: Floats, rows: slice, columns: slic
     return np.sqrt(squared, out=squared)
 
 
-# Which balls overlap, and by how much.
-
-
 # Searching with r times this also finds the pairs whose slight overlap rounding would hide.
 TOUCHING = 1 + 1e-14
 SITES_SAMPLED = 500  # Enough for a rough count of the overlapping pairs.
 
 
 def overlapping_pairs(
-    sites: Floats,
-    r: float,
-    limit: int = limits.MAX_OVERLAPPING_PAIRS,
-    remedy: str = "",
-    norm: float = 2,
+    sites: Floats, r: float, norm: float = 2, bytes_a_pair: float = 100, remedy: str = ""
 ) -> Ints:
-    """The p × 2 array of index pairs at most 2r apart."""
-    n = len(sites)
+    """The p × 2 array of index pairs at most 2r apart, if the caller has the memory for them."""
+    n, limit = len(sites), limits.affordable(memory=bytes_a_pair)
     tree = KDTree(sites, leafsize=32, balanced_tree=False)
     if n * (n - 1) // 2 > limit:
         # Listing too many pairs would fill the memory, so first estimate their number from a
@@ -155,10 +151,12 @@ def distance_sharing(fraction: float, dimension: int) -> float:
     return 2 * float(betainccinv(0.5, (dimension + 1) / 2, fraction)) ** 0.5
 
 
-# The balls of one request, and the distances between them, which are measured only once.
-
-
 SITES_AT_ONCE = 2**14  # A search for the neighbours of this many is short enough to interrupt.
+
+
+def most_sites_in_matrix() -> int:
+    """How many sites we can afford a matrix of distances for, with the tables made from it."""
+    return limits.affordable(memory=80, power=2)
 
 
 @dataclass
@@ -189,14 +187,14 @@ class Balls:
     def stand_in(self) -> Ints:
         """For each site, the index of the site that stands in for it, which is usually itself."""
         stand_in = np.arange(len(self.sites))
-        if len(self.sites) <= limits.MAX_ESTIMATED_POINTS:
+        if len(self.sites) <= most_sites_in_matrix():
             return stand_in
         lone = np.flatnonzero(self.nearest >= 2 * self.r)
         crowded = len(self.sites) - len(lone)
-        if crowded > limits.MAX_ESTIMATED_POINTS:
+        if crowded > most_sites_in_matrix():
             raise TooLargeError(
                 f"Too many distinct points have a ball that meets another: at least {crowded:,}, "
-                f"and the limit is {limits.MAX_ESTIMATED_POINTS:,}. Use a smaller radius or fewer "
+                f"and the limit is {most_sites_in_matrix():,}. Use a smaller radius or fewer "
                 "points."
             )
         if len(lone) > 0:
@@ -211,7 +209,7 @@ class Balls:
         n, dimension = self.sites.shape
         if dimension <= 3:  # In more dimensions, a tree may have to look at every site anyway.
             return self._nearest_by_tree()
-        if n > limits.MAX_ESTIMATED_POINTS:
+        if n > most_sites_in_matrix():
             return self._nearest_by_tiles()
         blocks = (self.distances[rows] for rows in row_blocks(n, n))
         # In each row the smallest distance is the site's to itself, so we take the second.
@@ -226,7 +224,8 @@ class Balls:
     def _nearest_by_tiles(self) -> Floats:
         """Look at every pair, but stop as soon as it is clear that the scene will be refused."""
         n = len(self.sites)
-        at_most(n, limits.MAX_SITES_IN_SPACE, "distinct points in four or more dimensions")
+        seconds_a_pair = 1e-8 + 2e-11 * self.sites.shape[1]
+        at_most(n, limits.affordable(seconds=seconds_a_pair, power=2), "distinct points to compare")
         nearest = np.full(n, np.inf)
         with progress_bar("measuring", total=None, unit="distances") as progress:
             for rows, columns, tile in distance_tiles(self.sites, self.norm):
@@ -234,7 +233,7 @@ class Balls:
                     np.fill_diagonal(tile, np.inf)
                 nearest[rows] = np.minimum(nearest[rows], tile.min(axis=1))
                 nearest[columns] = np.minimum(nearest[columns], tile.min(axis=0))
-                if np.count_nonzero(nearest < 2 * self.r) > limits.MAX_ESTIMATED_POINTS:
+                if np.count_nonzero(nearest < 2 * self.r) > most_sites_in_matrix():
                     break
                 progress.update(tile.size)
         return nearest

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from .arguments import at_most
+from .limits import MAX_FILE_BYTES
 from .messages import brief
 
 FilePath = str | os.PathLike[str]
@@ -21,12 +22,12 @@ def envelope(kind: str, version: int, body: dict[str, Any]) -> dict[str, Any]:
     return {"format": f"cloneviz.{kind}", "version": version, **body}
 
 
-def read_bytes(path: FilePath, limit: int) -> bytes:
-    """Read a file, after checking that it has at most `limit` bytes."""
+def read_bytes(path: FilePath) -> bytes:
+    """Read a file, after checking that it is not too large."""
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"path must name a file, not {brief(path)}.")
     file = Path(path).expanduser()
-    at_most(file.stat().st_size, limit, f"bytes in {file.name}")
+    at_most(file.stat().st_size, MAX_FILE_BYTES, f"bytes in {file.name}")
     return file.read_bytes()
 
 

@@ -1,4 +1,4 @@
-"""What a result has to tell its reader: warnings, and notes under a table."""
+"""What cloneviz tells its user: notes and doubts, the wording of errors, and progress bars."""
 
 import html
 import inspect
@@ -14,6 +14,7 @@ import numpy as np
 from tqdm import tqdm
 
 PACKAGE = Path(__file__).parent
+SECONDS_BEFORE_SHOWING = 1.5
 
 
 Arguments = Mapping[str, Any]  # A value of ... means that the user must choose one.
@@ -128,9 +129,6 @@ def brief(value: Any) -> str:
     return text if len(text) <= 60 else text[:57] + "..." + closing
 
 
-# Small pieces of English that many messages need.
-
-
 def counted(count: int, noun: str, plural: str = "") -> str:
     """Write a count with its noun, as in "1 probe" or "1,000 probes". A plural usually adds s."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
@@ -141,12 +139,6 @@ def listed(names: Iterable[Any], most: int = 8) -> str:
     names = list(names)
     more = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(map(brief, names[:most])) + more
-
-
-# A progress bar that appears only if a run takes a while.
-
-
-SECONDS_BEFORE_SHOWING = 1.5
 
 
 class LineInNotebook(io.TextIOBase):
@@ -170,7 +162,10 @@ class LineInNotebook(io.TextIOBase):
 
 
 def progress_bar(title: str, total: int | None, unit: str = "samples") -> tqdm:
-    """Make a bar. Use it in a `with` block, which clears it away even after an interrupt."""
+    """Make a bar that appears only if the work takes a while.
+
+    Use it in a `with` block, which clears it away even after an interrupt.
+    """
     # We avoid `tqdm.auto`. In a notebook it would build a widget at every call, and dragging a
     # point makes a call at every step.
     return tqdm(

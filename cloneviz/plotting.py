@@ -1,4 +1,4 @@
-"""The colours that tell the families of clones apart."""
+"""What all the Matplotlib figures share: colours, fonts, and the bar chart of weights."""
 
 import colorsys
 import io
@@ -37,9 +37,6 @@ FAMILY_COLOURS = (*COLOURS, *(_further_colour(k) for k in range(56)))
 
 def colour(family: int) -> str:
     return FAMILY_COLOURS[family % len(FAMILY_COLOURS)]
-
-
-# The colours, fonts and small helpers that all the Matplotlib figures share.
 
 
 INK, GREY, BLUE, RED = "#1f2933", "#7b8794", COLOURS[0], "#c2410c"
@@ -124,9 +121,6 @@ def as_png(figure: Figure) -> bytes:
         warnings.filterwarnings("ignore", "Glyph")
         figure.savefig(stream, format="png", dpi=80, facecolor="white")
     return stream.getvalue()
-
-
-# Draw weights as a bar chart.
 
 
 ROWS_IN_GIVEN_ORDER = 12

@@ -21,7 +21,7 @@ def as_points(points: Any, name: str = "points") -> tuple[Floats, Labels | None]
     `name` is what the error messages call this argument.
     """
     rows, labels = rows_and_labels(points, name)
-    at_most(len(rows), limits.MAX_POINTS, name)
+    at_most(len(rows), limits.affordable(memory=1000), name)
     try:
         array = np.asarray(rows)
         is_numeric = array.dtype.kind in "iuf"  # Integers, unsigned integers or floats.
@@ -33,7 +33,6 @@ def as_points(points: Any, name: str = "points") -> tuple[Floats, Labels | None]
         array = array[:, None]
     if array.ndim != 2 or array.shape[1] == 0:
         raise ValueError(f"{name} must be n rows of d coordinates, not of shape {array.shape}.")
-    at_most(array.shape[1], limits.MAX_COORDINATES, f"coordinates in {name}")
     array = np.array(array, dtype=float, order="C")
     unusable = np.isnan(array) | (np.abs(array) > limits.LARGEST_LENGTH)
     if unusable.any():

@@ -1,31 +1,36 @@
-"""The result type."""
+"""`Weights`, which every rule returns, and their file.
+
+Weights that have labels are a pandas Series, so the labels travel through whatever pandas does
+with them. Weights without labels are not, because pandas would take 0, 1, 2 for their labels and
+refuse to pair them with a table's columns by position.
+"""
 
 from __future__ import annotations
 
 import html
 import operator
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Sized
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from numbers import Integral
-from types import EllipsisType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
-from . import files, limits
+from . import files
 from .arguments import number
 from .arrays import Floats
-from .labels import LabelTuple, match, order_for_pandas, pairing, position
-from .messages import brief, counted, listed, warn, with_notes
+from .labels import pairing, position
+from .messages import brief, counted, with_notes
 from .points import polars_as_pandas
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.axes import Axes
 
-
+EXACT_ERROR = 1e-12  # What rounding may do to a weight that a formula gives.
 FORMAT_VERSION = 1
 ROWS_SHOWN = 20
+# The methods of our own rules. Unlike a user's rule, they never give a weight below 0 or above 1.
+OUR_METHODS = ("exact", "cells", "polygons", "sobol", "naive", "reuse", "union", "sampled")
 
 
 def _arithmetic(operation: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
@@ -43,21 +48,14 @@ def _arithmetic(operation: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
     return on_the_left, on_the_right
 
 
-class _Positions(LabelTuple):
-    """What stands in for the labels of weights that were given none."""
-
-
 class Weights:
     """One weight for each element, with error bars and a record of how they were found.
 
-    ``w["B"]`` and ``w[0]`` give one weight: a key is tried as a label, and then as a position. The
-    same goes for a list of keys. `len`, iteration, slices, masks, arithmetic and comparisons work
-    as they do on an array.
+    ``w["B"]`` and ``w[0]`` give one weight: a key is tried as a label, and then as a position.
 
-    Labelled weights meet other `Weights`, a dict, a Series or a DataFrame by label, on either side
-    of an operator. So ``table @ w`` is right in whatever order the table has its columns. NumPy's
-    own functions know nothing of labels, and see the weights in the order of `labels`. The
-    result of ``2 * w`` or ``w > 0.1`` is a plain array too, so use `to_series` to keep the labels.
+    Weights with labels are a pandas Series, and arithmetic on them gives a Series. So
+    ``table @ w`` and ``table @ (2 * w)`` are right in whatever order the table has its columns.
+    Weights without labels act as an array, and pair with anything by position.
 
     Parameters
     ----------
@@ -108,17 +106,17 @@ class Weights:
         if isinstance(values, Weights) and np.isscalar(error) and error == 0:
             error = values.error  # A copy of an estimate must not pass for exact.
         own_labels, values = labelled(values)
-        self._values = _checked_values(values)
-        self._error = _checked_errors(error, own_labels or labels, len(self))
+        values = _checked_values(values)
+        error = _checked_errors(error, own_labels or labels, len(values))
         # New labels rename the weights, unless they are the old ones in another order.
-        if own_labels and labels and set(own_labels) == set(labels) and len(labels) == len(self):
+        if own_labels and labels and set(own_labels) == set(labels) and len(labels) == len(values):
             order = pairing(labels, own_labels)
-            self._values, self._error = self._values[order], self._error[order]
-        self._values.flags.writeable = self._error.flags.writeable = False
-        self._labels: LabelTuple | None = None
-        for given in (own_labels, labels):
-            if given is not None:
-                self.labels = given
+            values, error = values[order], error[order]
+        self._weights, self._error = values, error
+        if labels is not None:
+            self.labels = labels
+        elif own_labels is not None:
+            self.labels = own_labels
         self.method = method
         self.samples = samples
         self.converged = bool(converged)
@@ -127,83 +125,46 @@ class Weights:
     @property
     def values(self) -> Floats:
         """The weights, as a read-only array."""
-        return self._values
+        return _read_only(self._weights)
 
     @property
     def error(self) -> Floats:
         """The half-widths of their error bars, as a read-only array."""
-        return self._error
+        return _read_only(self._error)
 
     @property
     def labels(self) -> tuple[Hashable, ...]:
         """One label for each weight. They can be replaced by as many others."""
-        return self._positions if self._labels is None else self._labels
+        return tuple(self.index if isinstance(self, pd.Series) else range(len(self)))
 
     @labels.setter
     def labels(self, labels: Iterable[Hashable]) -> None:
-        labels = LabelTuple(labels)
-        if len(labels) != len(self):
+        index = pd.Index(list(labels), dtype=object, tupleize_cols=False)
+        if len(index) != len(self):
             raise ValueError(
-                f"Got {counted(len(labels), 'label')} for {counted(len(self), 'value')}."
+                f"Got {counted(len(index), 'label')} for {counted(len(self), 'value')}."
             )
-        self._labels = labels
-
-    @cached_property
-    def _positions(self) -> LabelTuple:
-        return _Positions(range(len(self)))
+        # This is the one place where weights get labels, and so where they become a Series.
+        if not isinstance(self, LabelledWeights):
+            self.__class__ = LabelledWeights
+        pd.Series.__init__(self, self.values, index, name="weight", copy=False)
 
     def __len__(self) -> int:
-        return len(self._values)
+        return len(self._weights)
 
     def __iter__(self) -> Iterator[float]:
-        return iter(self._values.tolist())
+        return iter(self._weights.tolist())
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
-        order = slice(None) if self._labels is None else order_for_pandas(self._labels)
-        return np.array(self._values[order], dtype=dtype, copy=copy)
+        return np.array(self.values, dtype=dtype, copy=copy)
 
     def __float__(self) -> float:
-        return self._values.item()
+        return self._weights.item()
 
     def __getitem__(self, key: Any) -> Any:
-        """One key gives a number. A list of keys, a slice or a mask gives an array."""
-        if isinstance(key, np.ndarray) and key.ndim == 0:
-            key = key.item()
-        # Tuples index arrays, as in `w[:, None]`, but they can be labels too.
-        if isinstance(key, slice | tuple | range | None | EllipsisType):
-            is_label = any(type(label) is type(key) and label == key for label in self.labels)
-            if not is_label:
-                return self._values[key]
-        elif isinstance(key, Iterable) and not isinstance(key, str | bytes):
-            return self._several(key if isinstance(key, Sized) else list(key))
-        return float(self._values[position(key, self.labels)])
-
-    def _several(self, keys: Any) -> Floats:
-        if len(keys) and all(isinstance(key, bool | np.bool_) for key in keys):
-            return self._values[self._mask_in_our_order(keys)]
-        keys = list(keys)
-        if keys and isinstance(keys[0], list | np.ndarray):  # Rows of keys give rows of weights.
-            return np.array([self._several(row) for row in keys])
-        found = match(keys, self.labels)
-        if not found.missing:
-            return self._values[found.order]
-        if not all(isinstance(key, Integral) for key in keys):
-            return self._values[[position(key, self.labels) for key in keys]]
-        if not found.is_empty and not found.given.are_positions:
-            warn(
-                f"Some of these keys are labels, but {listed(found.missing, 3)} are not. So all "
-                "were taken as positions. If you meant that, index .values."
-            )
-        return self._values[keys]
-
-    def _mask_in_our_order(self, mask: Any) -> Any:
-        """A mask with labels may have more of them than we do."""
-        names, flags = labelled(mask)
-        if names is not None and self._labels is not None:
-            found = match(self._labels, names)
-            if not found.missing:
-                return np.array(flags)[found.order]
-        return np.array(flags)[pairing(self._labels, names)]
+        """One position gives a number. A list of them, a slice or a mask gives an array."""
+        found = self.values[position(key, self.labels) if isinstance(key, str) else key]
+        return float(found) if found.ndim == 0 else found
 
     __add__, __radd__ = _arithmetic(operator.add)
     __sub__, __rsub__ = _arithmetic(operator.sub)
@@ -213,12 +174,16 @@ class Weights:
     __matmul__, __rmatmul__ = _arithmetic(operator.matmul)
     __lt__, __gt__ = _arithmetic(operator.lt)
     __le__, __ge__ = _arithmetic(operator.le)
+    __eq__, _ = _arithmetic(operator.eq)
+    __ne__, _ = _arithmetic(operator.ne)
+    # Weights never change, so `w *= 2` makes something new, as it does for a number.
+    __iadd__, __isub__, __imul__, __itruediv__ = __add__, __sub__, __mul__, __truediv__
 
-    def __neg__(self) -> Floats:
-        return -self._values
+    def __neg__(self) -> Any:
+        return -1 * self
 
-    def __abs__(self) -> Floats:
-        return np.abs(self._values)
+    def __abs__(self) -> Any:
+        return np.sign(self.values) * self
 
     def as_sample_weight(self) -> Floats:
         """Scale the weights to a mean of 1, as a `sample_weight` should have.
@@ -235,7 +200,7 @@ class Weights:
         >>> Weights([0.25, 0.75]).as_sample_weight()
         array([0.5, 1.5])
         """
-        return self._values / self._values.mean()
+        return self._weights / self._weights.mean()
 
     def to_series(self) -> pd.Series:
         """Copy the weights to pandas.
@@ -250,9 +215,7 @@ class Weights:
         >>> Weights({"A": 0.25, "B": 0.75}).to_series().idxmax()
         'B'
         """
-        import pandas as pd
-
-        return pd.Series(self._values.copy(), index=list(self.labels), name="weight")
+        return pd.Series(self._weights.copy(), index=list(self.labels), name="weight")
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the weights as bars with their errors, beside the uniform weight.
@@ -273,7 +236,7 @@ class Weights:
         """
         from .plotting import plot_weights
 
-        return plot_weights(self._values, self._error, self.labels, ax)
+        return plot_weights(self._weights, self._error, self.labels, ax)
 
     def save(self, path: files.FilePath) -> None:
         """Write the weights as versioned JSON, replacing the file in one step.
@@ -321,23 +284,31 @@ class Weights:
         >>> Weights.load("weights.json")
         Weights(0: 0.2500, 1: 0.7500; given)
         """
-        text = files.read_bytes(path, limits.MAX_WEIGHTS_BYTES)
+        text = files.read_bytes(path)
         document = files.open_envelope(text, "weights", FORMAT_VERSION)
         try:
             labels = files.entry(document, "labels", list)
             if not all(isinstance(label, str | int) for label in labels):
                 raise ValueError("each label must be text or a whole number.")
-            return cls(
+            weights = Weights(
                 [number(x, "each value") for x in files.entry(document, "values", list)],
                 [number(x, "each error") for x in files.entry(document, "error", list)],
-                labels=labels,
+                # Weights that had no labels were saved with their positions.
+                labels=None if labels == list(range(len(labels))) else labels,
                 method=files.entry(document, "method", str),
                 samples=files.entry(document, "samples", int | None),
                 converged=files.entry(document, "converged", bool),
                 notes=map(str, files.entry(document, "notes", list)),
             )
+            if len(labels) != len(weights):
+                raise ValueError("it needs one label for each value.")
+            is_impossible = np.abs(weights.values - 0.5) > 0.5 + weights.error + EXACT_ERROR
+            if weights.method in OUR_METHODS and is_impossible.any():
+                value = weights.values[is_impossible][0]
+                raise ValueError(f"a weight lies between 0 and 1, so it cannot be {value:g}.")
         except (ValueError, TypeError) as error:
             raise ValueError(f"This weights file is damaged: {error}") from None
+        return weights
 
     def _summary(self) -> str:
         effort = f", {counted(self.samples, 'sample')} per ball" if self.samples else ""
@@ -346,7 +317,7 @@ class Weights:
     def _rows(self) -> list[tuple[str, str]]:
         digits = max(4, 2 + len(str(len(self))))
         has_bars = self._error.max() >= 0.05 * 10.0**-digits
-        shown = zip(self.labels[:ROWS_SHOWN], self._values, self._error, strict=False)
+        shown = zip(self.labels[:ROWS_SHOWN], self._weights, self._error, strict=False)
         rows = [
             (str(label), f"{value:.{digits}f}" + (f" ± {error:.{digits}f}" if has_bars else ""))
             for label, value, error in shown
@@ -365,27 +336,77 @@ class Weights:
         return with_notes(f"<table><thead>{head}</thead><tbody>{rows}</tbody></table>", self.notes)
 
 
+class LabelledWeights(Weights, pd.Series):
+    """`Weights` that have labels. What pandas makes from them is a plain Series."""
+
+    # pandas keeps these attributes through pickling, and does not mistake them for labels.
+    _metadata = ["_name", "_weights", "_error", "method", "samples", "converged", "notes"]  # noqa: RUF012
+    # This makes pandas leave `table * weights` to our operators. Its own would answer a misspelt
+    # label with NaN, which a sum then skips without a word.
+    __pandas_priority__ = pd.DataFrame.__pandas_priority__ + 1
+
+    def __getitem__(self, key: Any) -> Any:
+        """Look up keys as a Series does. Whole numbers that are not labels count as positions."""
+        if isinstance(key, np.ndarray):
+            key = key.tolist()
+        if pd.api.types.is_scalar(key) or isinstance(key, tuple):
+            # A tuple may be a label, or else an index such as [:, None], which cannot be hashed.
+            if not pd.api.types.is_hashable(key) or key not in self.index:
+                return super().__getitem__(key)
+        elif pd.api.types.is_list_like(key):
+            key = key if isinstance(key, pd.Series) else list(key)
+            if pd.api.types.infer_dtype(key) == "integer" and not self.index.isin(key).any():
+                return self.iloc[list(key)]
+        found = pd.Series.__getitem__(self, key)
+        return found if isinstance(found, pd.Series) else float(found)
+
+    def __copy__(self) -> LabelledWeights:
+        """A copy keeps the error bars and the notes, which a plain Series could not."""
+        copied = object.__new__(type(self))
+        copied.__setstate__(self.__getstate__())
+        return copied
+
+    def __deepcopy__(self, memo: Any = None) -> LabelledWeights:
+        return self.__copy__()
+
+    def _update_inplace(self, *arguments: Any, **options: Any) -> None:
+        """Refuse `inplace=True`, for which pandas calls this. The error bars would not follow."""
+        raise ValueError("Weights are read-only. Use .to_series() for a copy that can be changed.")
+
+    __setitem__ = __delitem__ = _update_inplace
+
+
 def labelled(values: Any) -> tuple[Sequence[Hashable] | None, Any]:
-    """The labels of `Weights`, a dict or a Series, and its bare values. A list has no labels."""
-    if isinstance(values, Weights):
-        return None if isinstance(values.labels, _Positions) else values.labels, values.values
+    """The labels of a Series or a dict, and its bare values. Anything else has no labels."""
+    if isinstance(values, pd.Series):
+        return values.index.tolist(), values.to_numpy()
     if hasattr(values, "keys"):
         return list(values.keys()), [value for _, value in values.items()]
-    return None, values
+    return None, values.values if isinstance(values, Weights) else values
 
 
 def _operands(weights: Weights, other: Any, axis: int) -> tuple[Any, Any]:
     """The two sides of an operator, in one order. With pandas on one side, that is its order."""
     labels, values = labelled(weights)
+    if isinstance(other, LabelledWeights):  # Two sets of weights meet in the order of the first.
+        return values, other.to_series().iloc[pairing(labels, other.labels)]
     table = polars_as_pandas(other)
     if hasattr(table, "axes"):
         # A polars frame cannot carry the labels of a result, so it takes part as an array.
         theirs = other if table is other else table.to_numpy()
         return values[pairing(table.axes[axis], labels)], theirs
     other_labels, other_values = labelled(other)
-    if other_labels is None:
-        return values, other_values
-    return values, np.asarray(other_values)[pairing(labels, other_labels)]
+    if other_labels is not None:
+        other_values = np.asarray(other_values)[pairing(labels, other_labels)]
+    # A result with more axes than the weights have cannot be a Series.
+    keeps_labels = labels is not None and np.ndim(other_values) <= 1
+    return weights.to_series() if keeps_labels else values, other_values
+
+
+def _read_only(array: Floats) -> Floats:
+    view = array.view()
+    view.flags.writeable = False
+    return view
 
 
 def to_document(weights: Weights) -> dict[str, Any]:
@@ -404,7 +425,7 @@ def to_document(weights: Weights) -> dict[str, Any]:
 def _checked_values(values: Any) -> Floats:
     try:
         array = np.array(values, dtype=float)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise ValueError(f"values must be numbers, not {brief(values)}.") from None
     if array.ndim != 1 or len(array) == 0 or not np.isfinite(array).all():
         raise ValueError(f"values must be a flat list of finite numbers, not {brief(array)}.")
@@ -415,7 +436,7 @@ def _checked_errors(error: Any, labels: Sequence[Hashable] | None, count: int) -
     own_labels, error = labelled(0.0 if error is None else error)
     try:
         array = np.array(np.broadcast_to(np.array(error, dtype=float), count))
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise ValueError("error must be one number, or one number for each weight.") from None
     if not (np.isfinite(array) & (array >= 0)).all():
         raise ValueError("error must be finite and not negative.")
@@ -431,7 +452,7 @@ def read_result(result: Any, n: int, labels: Iterable[Hashable] | None = None) -
     own_labels, given = labelled(result)
     try:
         values = np.array(given, dtype=float)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise ValueError(f"it returned {brief(result)}, not {counted(n, 'number')}") from None
     if values.shape != (n,):
         found = brief(result) if values.ndim == 0 else f"an array of shape {values.shape}"

@@ -18,7 +18,7 @@ from ..rules.catalogue import BUILT_IN, choose
 from ..rules.rule import Failure, Rule
 from ..scenes.scene import Scene, unused_label
 from .gaps import Fixed, Gap, Jumps, OutsideBox, Probe, Trial, across, find_jumps, persists
-from .on_screen import OnScreen
+from .on_screen import DUMMIES, OnScreen
 from .statements import AXIOMS, Axiom
 from .trial_scenes import TrialScenes
 from .verdicts import Report, RuleFailure, Verdict, Witness
@@ -75,7 +75,9 @@ def check_axioms(
         raise TypeError(f"rule must be a function or a name, not {brief(rule)}.")
     rule = choose(rule)
     corners = as_box(box)
-    arguments.at_most(corners.shape[1], limits.MAX_CHECKER_COORDINATES, "coordinates in box")
+    # A witness is a scene, and may have dummy coordinates besides those of the box.
+    most = limits.MAX_SCENE_COORDINATES - max(DUMMIES)
+    arguments.at_most(corners.shape[1], most, "coordinates in box")
     if arguments.positive(locality, "locality") < 1e-7 * np.abs(corners).max():
         raise ValueError(
             "box is too large for this locality. No coordinate of its corners may be more than "

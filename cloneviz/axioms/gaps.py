@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import limits
 from ..arrays import Floats, Ints
 from ..rules.rule import SAFETY, Failure, Rule, run_rule
 from ..weights import Weights
+
+SMALLEST_GAP = 1e-5  # A smaller gap does not count as breaking an axiom.
 
 
 class OutsideBox(Exception):
@@ -160,7 +161,7 @@ class Trial:
 def _widest(differences: Floats, noise: Floats) -> tuple[int, float, float]:
     """Find the difference that most exceeds its noise. Return its index, size and allowance."""
     worst = int(np.argmax(np.abs(differences) - noise))
-    return worst, float(abs(differences[worst])), float(noise[worst]) + limits.SMALLEST_GAP
+    return worst, float(abs(differences[worst])), float(noise[worst]) + SMALLEST_GAP
 
 
 def moved(points: Floats, x: int, to: Floats) -> Floats:
@@ -205,7 +206,7 @@ def persists(probe: Probe, smallest_delta: float) -> bool:
     if isinstance(probe, Fixed):
         return True
     # A random rule's gap may seem to shrink by as much as its error bars.
-    error_bars = final.noise - limits.SMALLEST_GAP
+    error_bars = final.noise - SMALLEST_GAP
     for factor in (1000, 100, 10):
         earlier = probe(smallest_delta * factor)
         if not earlier.is_open or final.size < 0.9 * earlier.size - error_bars:
@@ -237,7 +238,7 @@ def find_jumps(
         at_middle, _ = trial.weigh((start + end) / 2)
         at_end, _ = trial.weigh(end)
         bend = float((np.abs(at_middle - (at_start + at_end) / 2) - noise).max())
-        if bend > limits.SMALLEST_GAP / 2:  # A jump makes a bend of half its height.
+        if bend > SMALLEST_GAP / 2:  # A jump makes a bend of half its height.
             heapq.heappush(pieces, (-bend, next(serial_numbers), start, end))
         return bend
 

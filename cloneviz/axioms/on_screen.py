@@ -6,12 +6,11 @@ from functools import cached_property, partial
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
-from .. import limits
 from ..arrays import Bools, Floats, Ints
 from ..distances import pair_distances
 from ..rules.rule import Rule
 from ..scenes.scene import Scene, coordinates
-from .gaps import Fixed, Gap, Jumps, Probe, Trial, across, find_jumps, moved
+from .gaps import SMALLEST_GAP, Fixed, Gap, Jumps, Probe, Trial, across, find_jumps, moved
 from .probes import (
     beyond_rounding,
     bridging,
@@ -232,7 +231,7 @@ def _jump_between(trial: Trial, points: Floats, x: int, y: int) -> Floats | None
     ends = points[x], points[y]
     # On a smooth slope the difference halves with the segment, so it falls to a sixteenth in about
     # four steps, and we can stop early. Across a jump it does not fall.
-    too_small_for_a_jump = max(difference_at(ends) / 16, limits.SMALLEST_GAP)
+    too_small_for_a_jump = max(difference_at(ends) / 16, SMALLEST_GAP)
     while np.abs(ends[1] - ends[0]).max() > trial.smallest_delta / 4:
         middle = (ends[0] + ends[1]) / 2
         ends = max([(ends[0], middle), (middle, ends[1])], key=difference_at)

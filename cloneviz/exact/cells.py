@@ -1,3 +1,12 @@
+"""The cells of a scene, which are the regions whose voters all reach the same elements.
+
+A cell's *size* comes from the arcs around it, and is exact. Its *shape* comes from shapely, which
+draws each disc as a polygon, as `definition.g_r` does.
+
+A cell's *key* is an integer in which bit i is set if site i's ball covers the cell. For example,
+the cell of sites 0 and 2 has the key 0b101, and `key ^ (1 << i)` steps across the rim of ball i.
+"""
+
 import math
 from collections import defaultdict
 from collections.abc import Iterator
@@ -18,9 +27,6 @@ from .line import pieces
 from .squares import TO_SQUARES
 
 Sizes = dict[int, float]
-
-
-# The cells of a scene: the regions whose voters all reach the same elements.
 
 
 SEGMENTS = 64
@@ -115,10 +121,11 @@ def pairs_for_cells(sites: Floats, r: float, norm: float, segments: int = SEGMEN
             "coordinates. g_r(method='auto') works in any dimension."
         )
     remedy = "g_r(method='exact') builds no cells and takes far larger scenes."
-    at_most(len(sites), limits.MAX_CELL_SITES, "distinct points for cells", remedy)
-    vertices = 4 * whole(segments, "segments") * len(sites)
-    at_most(vertices, limits.MAX_POLYGON_CORNERS, "polygon corners", "Use fewer segments.")
-    return overlapping_pairs(sites, r * TOUCHING, limits.MAX_CELL_PAIRS, remedy, norm)
+    # Every ball is a polygon of 4 × segments corners, and every cell's key has a bit for each site.
+    at_most(len(sites), limits.affordable(memory=8, power=2), "distinct points for cells", remedy)
+    corners = 4 * whole(segments, "segments") * len(sites)
+    at_most(corners, limits.affordable(memory=400), "polygon corners", "Use fewer segments.")
+    return overlapping_pairs(sites, r * TOUCHING, norm, bytes_a_pair=20_000, remedy=remedy)
 
 
 def _interval(line: Floats, key: int, r: float) -> Any:
@@ -133,12 +140,6 @@ def _interval(line: Floats, key: int, r: float) -> Any:
     if last + 1 < len(line):
         right = min(right, line[last + 1] - r)
     return shapely.LineString([(left, 0), (right, 0)] if left < right else None)
-
-
-# The true size of every cell, where `definition.g_r` measures polygons.
-#
-# A cell's key is an integer in which bit i is set if site i's ball covers the cell. For example,
-# the cell of sites 0 and 2 has the key 0b101, and `key ^ (1 << i)` steps across the rim of ball i.
 
 
 # Where circles meet in one point, rounding leaves a cell with a rim about this long.
@@ -253,17 +254,15 @@ def _each_arc(
             progress.update(len(circles))
 
 
-# The cells as polygons, cut as in `definition.g_r`.
-#
-# Each group of overlapping balls is cut about an origin of its own, so that a group far from
-# (0, 0) loses no digits. Cells have the same keys as in areas.py.
-
-
 CLEARANCE = 1e-9  # In units of r. Rounding moves an outline by far less than this.
 
 
 class Faces:
-    """The pieces into which the balls' outlines cut the plane. A cell may have several."""
+    """The pieces into which the balls' outlines cut the plane. A cell may have several.
+
+    Each group of overlapping balls is cut about an origin of its own, so that a group far from
+    (0, 0) loses no digits.
+    """
 
     def __init__(self, sites: Floats, pairs: Ints, r: float, norm: float, segments: int) -> None:
         self.sites = sites
@@ -292,8 +291,8 @@ class Faces:
             faces = shapely.transform(faces, lambda xy, origin=origin: origin + xy @ back)
             # Far from (0, 0), rounding can fold a sliver over itself.
             faces = shapely.make_valid(faces, method="structure", keep_collapsed=False)
-            for key, piece in zip(keys, faces, strict=True):
-                parts[key].append(piece)
+            for key, face in zip(keys, faces, strict=True):
+                parts[key].append(face)
         return {key: p[0] if len(p) == 1 else shapely.union_all(p) for key, p in parts.items()}
 
     def _by_component(self) -> Iterator[tuple[Floats, Any, list[int]]]:

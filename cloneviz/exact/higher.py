@@ -1,15 +1,18 @@
-"""Votes of a set that spans only k = 2 or 3 dimensions of a larger space.
+"""Votes above three dimensions, for the two kinds of scene that have exact ones.
 
-Each slice of the space parallel to that span cuts the balls in equal balls of k dimensions. So the
-vote is the average, over the slices, of the vote in k dimensions at those balls' radius s.
-Weighted by their volume, the slices have (s/r)² ~ Beta(k/2 + 1, (d − k)/2).
+A *flat* set spans only k = 2 or 3 dimensions of the larger space. Each slice of the space parallel
+to that span cuts the balls in equal balls of k dimensions. So a vote is the average, over the
+slices, of the vote in k dimensions at those balls' radius s. Weighted by their volume, the slices
+have (s/r)² ~ Beta(k/2 + 1, (d − k)/2).
+
+If no three balls meet, every voter lies in one ball or in the lens of two, and the size of a lens
+has a closed form in any dimension.
 """
 
 import numpy as np
 from scipy.spatial.distance import pdist
 from scipy.special import betainc, betaincinv
 
-from .. import limits
 from ..arrays import Floats, Ints, row_blocks
 from ..distances import overlapping_pairs, shared_fraction
 from ..points import merge_clones
@@ -17,6 +20,8 @@ from ..radii import Radii
 from .arcs import plane_votes
 from .quadrature import average
 from .spheres import space_votes
+
+FLAT_SET_ERROR = 2e-8  # The integral over the slices aims at this.
 
 
 def flatten(sites: Floats, r: float) -> tuple[Floats, float] | None:
@@ -31,7 +36,7 @@ def flatten(sites: Floats, r: float) -> tuple[Floats, float] | None:
         # Moving a ball by ε changes at most a fraction of about ε√d / r of it.
         thickness = np.linalg.norm(offsets - flat @ axes[:span], axis=1).max()
         harm = float(thickness * np.sqrt(sites.shape[1]) / r)
-        if harm <= limits.FLAT_SET_ERROR:
+        if harm <= FLAT_SET_ERROR:
             return flat, harm
     return None
 
@@ -56,11 +61,8 @@ def flat_votes(flat: Floats, counts: Ints, r: float, dimension: int) -> tuple[Fl
 
     cost = len(sites) + 2 * len(pairs)
     kinks = pdist(sites) / 2  # The radii at which two balls begin to overlap.
-    votes, error = average(votes_at, slices, kinks, limits.FLAT_SET_ERROR, cost)
+    votes, error = average(votes_at, slices, kinks, FLAT_SET_ERROR, cost)
     return votes[site_of], error
-
-
-# Votes in closed form, in any dimension, when no three balls meet.
 
 
 def three_balls_meet(distances: Floats, sites: Ints, r: float) -> bool:

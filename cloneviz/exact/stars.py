@@ -16,8 +16,8 @@ import numpy as np
 from scipy.special import beta
 
 from ..arrays import Floats
-from ..limits import FEWEST_STAR_DIMENSIONS
 
+FEWEST_STAR_DIMENSIONS = 7  # In fewer, the integrands have kinks too sharp for our fixed grids.
 THRESHOLDS = 801
 NODES = 64
 DEVIATIONS = 8  # A bell curve has only 1e-15 of its mass further out than this.

@@ -17,7 +17,11 @@ from ..arguments import at_most, number
 from ..messages import brief
 from ..points import equal_rows, rows_and_labels
 
-SITES_BY_DIMENSION = {1: limits.MAX_SYMBOLIC_LINE_SITES, 2: limits.MAX_SYMBOLIC_PLANE_SITES}
+# A formula grows with the square of the number of sites on the line, and far faster in the plane.
+SITES_BY_DIMENSION = {
+    1: limits.affordable(seconds=1e-3, power=2),
+    2: limits.affordable(seconds=1e-3, power=6),
+}
 DIGITS = 60  # Comparisons at the sample must tell a tangent from a near miss.
 
 Site = tuple[sp.Expr, ...]

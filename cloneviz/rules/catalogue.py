@@ -9,11 +9,10 @@ from ..arguments import one_of, positive
 from ..arrays import Floats
 from ..messages import brief
 from ..weights import Weights
-from . import simple, voters
+from . import attack_bounds, simple, voters
 from .graph import weigh_graphs
 from .rule import EVEN, Rule, Settings
 from .voronoi import voronoi
-from .voters import ceiling_of_f_nu, ceiling_of_g_r, ceiling_of_graphs
 
 # As the a and b of a Beta distribution on [0, α].
 SHAPES_OF_NU: dict[str, tuple[float, float]] = {
@@ -44,7 +43,7 @@ def _graph_rule(name: str, title: str, hops: int) -> Rule:
         locality=locality,
         takes_nu=True,
         takes_norm=True,
-        ceiling=partial(ceiling_of_graphs, hops=hops, locality=locality),
+        ceiling=partial(attack_bounds.ceiling_of_graphs, hops=hops, locality=locality),
         picture="graph",
     )
 
@@ -67,7 +66,7 @@ _RULES = (
         takes_norm=True,
         sharing=voters.sharing_of_g_r,
         union=voters.union_of_g_r,
-        ceiling=ceiling_of_g_r,
+        ceiling=attack_bounds.ceiling_of_g_r,
         picture="discs",
     ),
     Rule(
@@ -79,7 +78,7 @@ _RULES = (
         takes_norm=True,
         sharing=voters.sharing_of_f_nu,
         union=voters.union_of_f_nu,
-        ceiling=ceiling_of_f_nu,
+        ceiling=attack_bounds.ceiling_of_f_nu,
         picture="rings",
     ),
     Rule("uniform", "Uniform", simple.weigh_uniformly, needs="distances", takes_norm=True),

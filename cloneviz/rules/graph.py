@@ -1,3 +1,9 @@
+"""The follow-up paper's rules, which need nothing but distances.
+
+`definition.graph_weights` builds the graph anew for each radius. Here the edges are added from the
+shortest to the longest, and only what they change is worked out.
+"""
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -7,18 +13,13 @@ import numpy as np
 from .. import limits
 from ..arguments import at_most, whole
 from ..arrays import Floats, Ints
+from ..exact.routes import F_NU_ERROR
 from ..messages import Advice, Doubt, brief, counted, progress_bar, raise_doubts
 from ..radii import Radii, as_radii
-from ..weights import Weights, read_result
+from ..weights import EXACT_ERROR, Weights, read_result
 from .metrics import distance_matrix
 
 GraphRule = Callable[[Ints], Any]
-
-
-# The follow-up paper's rules, which need nothing but distances.
-#
-# This speeds up `definition.graph_weights`. That function builds the graph anew for each radius. Here
-# the edges are added from the shortest to the longest, and only what they change is worked out.
 
 
 def graph_weights(
@@ -151,7 +152,9 @@ def weigh_graphs(
     """`graph_weights`, for distances that have been checked."""
     n = len(distances)
     if rule is not None or hops > 1:
-        at_most(n, limits.MAX_GRAPH_ELEMENTS, "elements for a graph rule, or for several hops")
+        # There is a graph for each pair of elements, and each has an entry for every pair.
+        most = limits.affordable(seconds=1e-8, power=4)
+        at_most(n, most, "elements for a graph rule, or for several hops")
     classes = EqualClasses(n) if rule is None else RuledClasses(n, rule)
     diffusion, paid = _Diffusion(n), 0.0
     events = _events(distances, as_radii(alpha, nu), hops)
@@ -175,7 +178,7 @@ def weigh_graphs(
         )
         advice = Advice("To use one that depends on the shape of the graph alone", {"rule": ...})
         notes.append(Doubt(evidence, advice, kind="order of vertices"))
-    error = limits.EXACT_ERROR if nu is None else limits.F_NU_ERROR
+    error = EXACT_ERROR if nu is None else F_NU_ERROR
     return Weights(diffusion.weights(earned), error, method="exact", notes=notes)
 
 
@@ -238,10 +241,8 @@ class _Diffusion:
         self.settled_at[x] = earned
 
 
-# The classes of a graph whose edges arrive one by one, and what their members earn.
-#
-# A class is a set of vertices with the same closed neighbourhood. As the radius grows, graph.py hands
-# out ν's mass bit by bit, and these ledgers say how much of it each vertex has earned so far.
+# A class is a set of vertices with the same closed neighbourhood. As the radius grows,
+# `weigh_graphs` hands out ν's mass bit by bit, and these ledgers say what each vertex has earned.
 
 
 @dataclass

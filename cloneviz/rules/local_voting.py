@@ -1,5 +1,10 @@
-"""The public functions for local voting: g_r, f_ν, and the weight of a single point."""
+"""Local voting: g_r, f_ν, the weight of a single point, and help with choosing the radius.
 
+`cloneviz.definition` has the plain versions. The functions here check their arguments, and then
+hand the work to an exact route from exact/, or else to an estimator from sampling/.
+"""
+
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -7,7 +12,7 @@ import numpy as np
 from .. import arguments, limits
 from ..arguments import Seed, TooLargeError, positive, probability, whole
 from ..arrays import Floats
-from ..distances import Balls, as_norm, distance_sharing, shared_fraction
+from ..distances import Balls, as_norm, distance_sharing, most_sites_in_matrix, shared_fraction
 from ..exact import routes
 from ..exact.cells import SEGMENTS, Faces, Sizes, cell_sizes, memberships, pairs_for_cells
 from ..labels import position
@@ -16,9 +21,14 @@ from ..points import as_points, merge_clones
 from ..radii import Radii, as_radii
 from ..sampling import algorithms
 from ..sampling.algorithms import algorithm_2
-from ..sampling.estimator import Estimate, Estimator, Job, estimate, is_quicker
+from ..sampling.estimator import Estimate, Estimator, Job, estimate
 from ..sampling.sobol import sobol
-from ..weights import Weights
+from ..weights import EXACT_ERROR, Weights
+
+DEFAULT_TOL = 0.05  # This is a share of the uniform weight.
+QUICK_SECONDS = 1  # method="auto" prefers an estimate to an exact route that would take longer.
+SLIGHT_OVERLAP = 0.1  # Two balls that share at most this fraction hardly affect each other.
+SLIGHT_CHANGE = 0.05  # A weight within this fraction of the uniform one is hardly changed.
 
 
 def g_r(
@@ -58,8 +68,9 @@ def g_r(
 
         "sobol" is the fast estimator, and "naive" is the paper's Algorithm 1.
 
-        "auto" chooses "exact" where that is possible and quick, and "sobol" otherwise. For a
-        crowd in three dimensions, it makes a short trial to see which would be quicker.
+        "auto" chooses "exact" on the line and in the plane. In more dimensions it does so if that
+        is possible and takes about a second or less, or if `tol` is below its default. Otherwise
+        it chooses "sobol".
     tol : float, optional
         An estimate goes on sampling until every error bar is within ± `tol`. The default is
         0.05/n, which is 5% of the average weight.
@@ -147,7 +158,8 @@ def f_nu(
         "sobol" is the fast estimator. "naive" is the paper's Algorithm 3, and "reuse" is its
         Algorithm 4, which needs norm=2.
 
-        "auto" chooses "exact" where that is possible and quick, and "sobol" otherwise.
+        "auto" chooses "exact" if that is possible and takes about a second or less, or if `tol` is
+        below its default. Otherwise it chooses "sobol".
     tol : float, optional
         An estimate goes on sampling until every error bar is within ± `tol`. The default is
         0.05/n, which is 5% of the average weight.
@@ -264,9 +276,6 @@ def single_weight(
     )
 
 
-# One call of g_r or f_ν: its checked arguments, and the choice of a method.
-
-
 class Request:
     """The points to be weighed and the accuracy that is wanted, after they have been checked."""
 
@@ -289,7 +298,7 @@ class Request:
         self.given_tol = None if tol is None else arguments.positive(tol, "tol")
         self.tol = self.given_tol
         if tol is None and samples is None:
-            self.tol = limits.DEFAULT_TOL_SHARE / len(self.points)
+            self.tol = DEFAULT_TOL / len(self.points)
         # We check a seed now, so that a bad one is refused even if the weights turn out to be
         # exact. Without a seed there is nothing to check, and a job makes a generator if needed.
         self.seed = None if seed is None else arguments.generator(seed)
@@ -299,9 +308,9 @@ class Request:
         largest_radius = radius.alpha if isinstance(radius, Radii) else radius
         balls = Balls(self.sites, self.counts, largest_radius, self.norm)
         if method == "auto":
-            weights = self._by_quicker_method(balls, radius)
+            weights = self._by_best_method(balls, radius)
         elif method == "exact":
-            weights = self._exactly(balls, radius, quick=False)
+            weights = self._exactly(balls, radius, limits.MAX_SECONDS)
         elif method == "sobol":
             weights = self._by_fast_estimator(balls, self._fast_estimator(balls, radius))
         else:
@@ -325,10 +334,10 @@ class Request:
         # Intervals, squares and diamonds have no curves, so only discs need to be approximated.
         if method == "cells" or sites.shape[1] == 1 or norm != 2:
             weights = self._split(cell_sizes(sites, counts, r, norm))
-            return self._by_site(weights, limits.EXACT_ERROR, method)
+            return self._by_site(weights, EXACT_ERROR, method)
         weights = self._split(Faces(sites, pairs, r, norm, segments).sizes())
         # We measure the polygons' error by comparing them with the exact weights.
-        exact, rounding = routes.exact_g_r(Balls(sites, counts, r, norm), quick=True)
+        exact, rounding = routes.exact_g_r(Balls(sites, counts, r, norm), limits.MAX_SECONDS)
         error = float(np.abs(weights - exact).max()) + rounding
         return self._by_site(weights, error, method)
 
@@ -337,7 +346,7 @@ class Request:
         notes = list(radius.notes) if isinstance(radius, Radii) else []
         if self.norm == 2 and self.sites.shape[1] > 2:
             site_weights = np.bincount(self.site_of, weights.values).astype(float)
-            notes += too_small(balls, site_weights)
+            notes += _too_small(balls, site_weights)
         return tuple(notes)
 
     def _split(self, sizes: Sizes) -> Floats:
@@ -356,29 +365,28 @@ class Request:
             values[self.site_of], error, labels=self.labels, method=method, converged=converged
         )
 
-    def _by_quicker_method(self, balls: Balls, radius: float | Radii) -> Weights:
-        """Return the exact weights, unless there is no exact route or an estimate is quicker."""
-        try:
-            return self._exactly(balls, radius, quick=True)
-        except routes.SlowRouteError as slow:
-            exact_work = slow.work
-        except (routes.NoExactRouteError, TooLargeError):
-            exact_work = None
-        if exact_work is None:
-            return self._by_fast_estimator(balls, self._fast_estimator(balls, radius))
+    def _by_best_method(self, balls: Balls, radius: float | Radii) -> Weights:
+        """Return the exact weights, unless there is no exact route or it would be slow."""
+        n, dimension = self.points.shape
+        # An estimate that is ten times as precise takes a hundred times as long, so someone who
+        # asks for more than the usual precision is better served by waiting for the exact route.
+        wants_precision = self.given_tol is not None and self.given_tol < DEFAULT_TOL / n
+        is_patient = wants_precision or (dimension <= 2 and not isinstance(radius, Radii))
+        with suppress(routes.NoExactRouteError, TooLargeError):
+            return self._exactly(balls, radius, limits.MAX_SECONDS if is_patient else QUICK_SECONDS)
         try:
             estimator = self._fast_estimator(balls, radius)
-        except TooLargeError:  # There are too many points for an estimate, so we must be patient.
-            return self._exactly(balls, radius, quick=False)
-        if is_quicker(estimator, self.tol, self.samples, than=exact_work):
-            return self._by_fast_estimator(balls, estimator)
-        return self._exactly(balls, radius, quick=False)
+        except TooLargeError:
+            if dimension > 3:  # There the exact routes need the same matrix of distances.
+                raise
+            return self._exactly(balls, radius, limits.MAX_SECONDS)
+        return self._by_fast_estimator(balls, estimator)
 
-    def _exactly(self, balls: Balls, radius: float | Radii, quick: bool) -> Weights:
+    def _exactly(self, balls: Balls, radius: float | Radii, seconds: float) -> Weights:
         if isinstance(radius, Radii):
-            values, error = routes.exact_f_nu(balls, radius, quick)
+            values, error = routes.exact_f_nu(balls, radius, seconds)
         else:
-            values, error = routes.exact_g_r(balls, quick)
+            values, error = routes.exact_g_r(balls, seconds)
         return self._by_site(values, error, "exact")
 
     def _fast_estimator(self, balls: Balls, radius: float | Radii) -> Estimator:
@@ -404,7 +412,7 @@ class Request:
             raise ValueError("method='reuse' needs norm=2. Use 'sobol' or 'naive'.")
         what = f"points for method={method!r}"
         remedy = "With method='sobol', exact copies and balls that meet no other do not count."
-        arguments.at_most(len(self.points), limits.MAX_ESTIMATED_POINTS, what, remedy)
+        arguments.at_most(len(self.points), most_sites_in_matrix(), what, remedy)
         job = self.job_by_element(radius, balls.distances[np.ix_(self.site_of, self.site_of)])
         if job.nu is None:  # There is a single radius, so this is g_r and not f_ν.
             estimator = algorithms.algorithm_1(job)
@@ -419,13 +427,6 @@ class Request:
         return Weights(
             values, error, labels=self.labels, method=method, samples=samples, converged=converged
         )
-
-
-# Help with choosing r, by how much the balls of two nearby items should overlap.
-
-
-SLIGHT_OVERLAP = 0.1  # Two balls that share at most this fraction hardly affect each other.
-SLIGHT_CHANGE = 0.05  # A weight within this fraction of the uniform one is hardly changed.
 
 
 def radius_for(distance: float, dimension: int, shared: float = 0.5) -> float:
@@ -465,7 +466,7 @@ def radius_for(distance: float, dimension: int, shared: float = 0.5) -> float:
     return positive(distance, "distance") / reach
 
 
-def too_small(balls: Balls, site_weights: Floats) -> list[str]:
+def _too_small(balls: Balls, site_weights: Floats) -> list[str]:
     """Return a note if r is too small to have an effect, and otherwise an empty list.
 
     In the plane a picture shows that the balls do not overlap. In more dimensions nothing does.

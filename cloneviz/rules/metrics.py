@@ -13,11 +13,18 @@ from ..labels import pairing
 from ..messages import brief
 from ..points import Labels, as_points, describe, polars_as_pandas, rows_and_labels
 
+SLACK = 1e-6  # A matrix may be off by this part of its largest entry, as single precision is.
+
+
+def check_size(elements: int) -> None:
+    """The graph rules keep each pair as Python objects, which take far more room than a float."""
+    at_most(elements, limits.affordable(memory=400, power=2), "elements for a distance matrix")
+
 
 def distance_matrix(points: Any, metric: Any) -> tuple[Floats, Labels | None]:
     """Return the distances between all the elements, and their labels if they have any."""
     items, labels = rows_and_labels(points)
-    at_most(len(items), limits.MAX_MATRIX_ELEMENTS, "elements for a distance matrix")
+    check_size(len(items))
     if callable(metric):
         matrix, labels = _by_function(items, labels, metric)
     elif not isinstance(metric, str):
@@ -75,7 +82,7 @@ def checked_distances(matrix: Floats, labels: Labels | None) -> Floats:
 
     The matrix that is returned is exactly symmetric, and has no negative entries.
     """
-    slack = limits.DISTANCE_SLACK * np.abs(matrix).max()
+    slack = SLACK * np.abs(matrix).max()
     _refuse(matrix < -slack, matrix, labels, "is negative")
     _refuse(
         np.diag(matrix.diagonal() > slack), matrix, labels, "is on the diagonal, which must be 0"

@@ -1,4 +1,4 @@
-"""What the package knows about one rule. Everything that weighs by a rule takes this record."""
+"""What the package knows about one rule, and how to run it. Whatever takes a rule uses this."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,12 +8,12 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import betainc, betaincinv
 
-from .. import limits
-from ..arguments import Seed, at_most
+from ..arguments import Seed
 from ..arrays import Floats
 from ..distances import METRICS
 from ..messages import counted
 from ..weights import Weights, read_result
+from .metrics import check_size
 
 EVEN = (1.0, 1.0)
 
@@ -90,7 +90,7 @@ class Rule:
         """Any rule can weigh points, because their distances follow from them."""
         if self.needs == "points":
             return points
-        at_most(len(points), limits.MAX_MATRIX_ELEMENTS, "elements for a distance matrix")
+        check_size(len(points))
         return cdist(points, points, METRICS[self.norm_in(settings.norm)])
 
     def __eq__(self, other: object) -> bool:
@@ -123,9 +123,6 @@ class _Beta(NamedTuple):
         return self.alpha * betaincinv(self.a, self.b, level)
 
 
-# Run a rule and check what it returns, since a user's own rule may go wrong in any way.
-
-
 # A 95% error bar may miss the truth once in twenty times, and the axiom checker makes hundreds of
 # comparisons. To avoid false alarms, we widen every error bar by this factor.
 SAFETY = 2.5
@@ -140,7 +137,10 @@ class Failure(Exception):
 
 
 def run_rule(rule: Callable[[Floats], Any], points: Floats) -> Weights:
-    """Return the rule's weights for these points, or raise a `Failure` that says why not."""
+    """Return the rule's weights for these points, or raise a `Failure` that says why not.
+
+    A user's own rule may go wrong in any way, so we check all that it returns.
+    """
     try:
         with np.errstate(all="ignore"):
             result = rule(points.copy())  # The rule gets a copy, in case it changes its argument.

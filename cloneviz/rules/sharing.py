@@ -17,6 +17,7 @@ from ..points import as_points, merge_clones
 from ..sampling.error_bars import RareEvents
 from ..sampling.membership import find_components
 from ..sampling.offsets import ball_offsets, levels_needed, sobol_levels
+from ..weights import EXACT_ERROR
 
 REPLICATES = 8  # Independent tables, whose spread gives the error.
 CONFIDENCE = 0.95
@@ -72,7 +73,9 @@ def sharing(
     samples = arguments.whole(samples, "samples", least=REPLICATES)
     rng = arguments.generator(seed)
     norm = as_norm(norm)
-    arguments.at_most(len(array), limits.MAX_SHARING_POINTS, "points for a sharing table")
+    arguments.at_most(
+        len(array), limits.affordable(memory=200, power=2), "points for a sharing table"
+    )
     sites, counts, site_of = merge_clones(array)
 
     def by_element(shared: Floats, private: Floats) -> Floats:
@@ -84,11 +87,13 @@ def sharing(
     if array.shape[1] <= 2:
         table = by_element(*_exact(sites, counts, r, norm))
         method = "exact"
-        error = limits.EXACT_ERROR
+        error = EXACT_ERROR
     else:
         # A sample is tested against every pair of points, and has a fixed cost besides.
-        work_per_sample = 5 * len(array) ** 2 + 2e4
-        arguments.at_most(samples, limits.MAX_WORK / work_per_sample, "samples for these points")
+        seconds_a_sample = 2e-9 * len(array) ** 2 + 1e-5
+        arguments.at_most(
+            samples, limits.affordable(seconds=seconds_a_sample), "samples for these points"
+        )
         distances = pair_distances(sites, norm)
         table, squares = np.zeros((2, len(array), len(array)))
         for shared, private in _sampled(sites, counts, distances, r, norm, samples, rng):
@@ -105,7 +110,7 @@ def sharing(
         unseen = 2 * rare.in_votes(votes, samples, CONFIDENCE).max() / (votes @ counts)
         method = "sobol"
         error = np.hypot(stdtrit(REPLICATES - 1, QUANTILE) * standard_error, unseen)
-        error += limits.EXACT_ERROR
+        error += EXACT_ERROR
     frame = pd.DataFrame(table, index=labels, columns=labels)
     frame.attrs = {"method": method, "error": float(error)}
     return frame

@@ -10,7 +10,7 @@ from ..arguments import at_most, positive
 from ..arrays import Floats, Ints, row_blocks
 from ..distances import components, overlapping_pairs
 from ..points import Labels, as_points, merge_clones
-from ..weights import Weights
+from ..weights import EXACT_ERROR, Weights
 from .rule import Settings
 
 
@@ -69,7 +69,7 @@ def inverse_density(points: Any, bandwidth: float) -> Weights:
     """
     array, labels = as_points(points)
     bandwidth = positive(bandwidth, "bandwidth")
-    at_most(len(array), limits.MAX_DENSITY_POINTS, "points for inverse_density")
+    at_most(len(array), limits.affordable(seconds=3e-8, power=2), "points for inverse_density")
     blocks = row_blocks(len(array), len(array))  # All the distances at once could fill the memory.
     density = np.concatenate([_density(cdist(array[rows], array), bandwidth) for rows in blocks])
     return _inverse_weights(density, labels)
@@ -137,7 +137,7 @@ def _density(distances: Floats, bandwidth: float) -> Floats:
 
 def _inverse_weights(density: Floats, labels: Labels | None) -> Weights:
     votes = 1 / density
-    return Weights(votes / votes.sum(), limits.EXACT_ERROR, labels=labels, method="exact")
+    return Weights(votes / votes.sum(), EXACT_ERROR, labels=labels, method="exact")
 
 
 def _by_cluster(clusters: list[Ints], counts: Ints) -> Floats:

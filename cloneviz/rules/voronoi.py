@@ -1,25 +1,31 @@
-"""The Voronoi rule: every place in a box votes for its nearest element."""
+"""The Voronoi rule: every place in a box votes for its nearest element.
 
-from functools import lru_cache
+In the plane, a point's region is what is left of the box after each other point has cut off the
+side that is nearer to it. We do not use shapely's Voronoi diagram, which fails on near clones.
+Above two dimensions, we draw places at random and count whom they vote for.
+"""
+
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
-import shapely
 from scipy.spatial import KDTree
 
 from .. import arguments, limits
 from ..arguments import Seed
-from ..arrays import Floats, Ints
+from ..arrays import NUMBERS_IN_A_BLOCK, Floats, Ints
 from ..messages import progress_bar
 from ..points import as_box, as_points, merge_clones, require_inside
-from ..weights import Weights
+from ..weights import EXACT_ERROR, Weights
 
 CONFIDENCE = 0.95
-# The next two lengths are fractions of the box's longest side.
+# The next two lengths are fractions of the box.
 THINNEST = 1e-14  # A thinner region would be lost to rounding, so it is widened to this.
 TOO_CLOSE = 1e-7  # Rounded distances cannot tell which of two points this close is the nearer.
-SITES_AT_ONCE = 200  # These two bound the size of the working arrays.
-COORDINATES_AT_ONCE = 2**20
+MOST_LOST = 1e-9  # The share of the box that rounding may lose or add. It is far less in practice.
+CUTS_AT_ONCE = 12  # After this many cuts we drop the rivals that can no longer reach the region.
+
+Polygon = list[tuple[float, float]]  # Its corners, in anticlockwise order.
 
 
 def voronoi(points: Any, box: Any, *, samples: int = 2**15, seed: Seed = 0) -> Weights:
@@ -61,77 +67,93 @@ def voronoi(points: Any, box: Any, *, samples: int = 2**15, seed: Seed = 0) -> W
     samples = arguments.whole(samples, "samples")
     rng = arguments.generator(seed)
     sites, counts, site_of = merge_clones(array)
-    arguments.at_most(len(sites), limits.MAX_VORONOI_SITES, "distinct points for voronoi")
+    most = limits.affordable(seconds=2e-6, power=2)
+    arguments.at_most(len(sites), most, "distinct points for voronoi")
     if array.shape[1] > 2:
         share, bars = (_sampled_shares(sites, corners, samples, rng) / counts)[:, site_of]
         return Weights(share, bars, labels=labels, method="sampled")
-    error = limits.EXACT_ERROR
     if array.shape[1] == 2:
-        size = shapely.area(regions(sites, corners))
-        # What `THINNEST` has added shows as area that is counted twice.
-        error += abs(size.sum() / np.ptp(corners, axis=0).prod() - 1)
+        shares = np.array([_area(_region(site, sites, corners)) for site in sites])
     else:
         # The sites are sorted. Two neighbours halve the gap between them, and the outermost
         # sites keep all of the gap to the wall.
         gaps = np.diff(np.concatenate([corners[:1], sites, corners[1:]])[:, 0])
         gaps[1:-1] /= 2
-        size = gaps[1:] + gaps[:-1]
-    return Weights((size / size.sum() / counts)[site_of], error, labels=labels, method="exact")
+        shares = (gaps[1:] + gaps[:-1]) / np.ptp(corners)
+    # If a region were lost, the scaled weights would still sum to 1 and look plausible.
+    excess = abs(shares.sum() - 1)
+    if not excess <= MOST_LOST:
+        raise ArithmeticError(
+            f"The regions miss the size of the box by {excess:.2g} of it, because rounding misled "
+            "the geometry. This is a fault in cloneviz, so please report these points."
+        )
+    weights = (shares / shares.sum() / counts)[site_of]
+    return Weights(weights, EXACT_ERROR + excess, labels=labels, method="exact")
 
 
-def regions(sites: Floats, box: Floats) -> Any:
-    """The region of each of these distinct points in the plane, with that point as its origin."""
-    # The cache cannot hash arrays, so it is given their bytes.
-    return _regions(sites.tobytes(), box.tobytes())
+def regions(points: Floats, box: Floats) -> list[Floats]:
+    """The corners of each point's region in the plane, for drawing."""
+    return [point + np.ptp(box, axis=0) * _region(point, points, box) for point in points]
 
 
-@lru_cache(maxsize=1)  # A drag step weighs the regions and then draws them.
-def _regions(site_bytes: bytes, box_bytes: bytes) -> Any:
-    """Cut the box without a triangulation.
+def _region(site: Floats, sites: Floats, box: Floats) -> Polygon:
+    """Cut the box down to the places that are nearer to `site` than to any of its rivals.
 
-    A triangulation, and so shapely's own Voronoi diagram, fails on near clones. Instead, put the
-    origin at x. A place v is nearer to x than to y when v·a ≤ 1, where a = 2(y − x)/|y − x|² is
-    called the dual point of y. So x's region is where this holds for all the dual points. Only
-    those on their convex hull matter, and two neighbours on that hull give one corner.
+    Corners are measured from the site, so that even near clones keep all their digits. They are
+    given as fractions of the box's width and height, so that an area is a share of the box.
     """
-    sites, box = (np.frombuffer(data).reshape(-1, 2) for data in (site_bytes, box_bytes))
-    size = np.ptp(box, axis=0).max()
-    # These dual points stand for four walls outside the box, which close the unbounded regions.
-    fence = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]) / 2
-    found = []
-    for block in np.array_split(sites, 1 + len(sites) // SITES_AT_ONCE):
-        away = (sites - block[:, None]) / size
-        # The clip avoids 0/0 for x itself, whose dual point is then a harmless (0, 0).
-        distance = np.hypot(away[..., :1], away[..., 1:]).clip(min=1e-300)
-        duals = 2 * (away / distance) / distance.clip(min=THINNEST)
-        duals = np.hstack([duals, np.tile(fence, (len(block), 1, 1))])
-        hulls = shapely.convex_hull(shapely.linestrings(duals))
-        ring, owner = shapely.get_coordinates(hulls, return_index=True)
-        # The hulls come as one long list. Two consecutive points of the same hull form an edge.
-        is_edge = owner[1:] == owner[:-1]
-        a, b = ring[:-1][is_edge], ring[1:][is_edge]
-        normal = (b - a)[:, ::-1] * (1, -1)
-        # The corner v solves v·a = v·b = 1, so it is normal/(a·normal). Either end of the edge
-        # would do as a, but the shorter one loses fewer digits.
-        shorter = np.where((np.hypot(*a.T) < np.hypot(*b.T))[:, None], a, b)
-        corners = size * normal / np.vecdot(shorter, normal)[:, None]
-        region = shapely.convex_hull(shapely.linestrings(corners, indices=owner[1:][is_edge]))
-        walls = shapely.box(*(box[0] - block).T, *(box[1] - block).T)
-        found.append(shapely.intersection(region, walls))
-    return np.concatenate(found)
+    sides = box[1] - box[0]
+    (left, bottom), (right, top) = ((box - site) / sides).tolist()
+    region = [(left, bottom), (right, bottom), (right, top), (left, top)]
+
+    # The site keeps the places that lie less than halfway to a rival, in that rival's direction.
+    steps = sites[(sites != site).any(axis=1)] - site
+    distances = np.hypot(*steps.T)
+    directions = sides * (steps / distances[:, None])
+    stretch = np.hypot(*directions.T)
+    directions /= stretch[:, None]
+    halfway = np.maximum(distances / stretch, THINNEST) / 2
+
+    waiting = np.argsort(distances)  # The nearest rivals cut off most.
+    while len(waiting):
+        now, waiting = waiting[:CUTS_AT_ONCE], waiting[CUTS_AT_ONCE:]
+        for direction, limit in zip(directions[now].tolist(), halfway[now].tolist(), strict=True):
+            region = _cut(region, direction, limit)
+        furthest = (np.array(region) @ directions[waiting].T).max(axis=0)
+        waiting = waiting[furthest > halfway[waiting] + THINNEST / 4]
+    return region
+
+
+def _cut(polygon: Polygon, direction: list[float], limit: float) -> Polygon:
+    """The part of a convex polygon that lies no further than `limit` in this direction."""
+    beyond = [x * direction[0] + y * direction[1] - limit for x, y in polygon]
+    kept = []
+    for k, (x, y) in enumerate(polygon):
+        (last_x, last_y), before, here = polygon[k - 1], beyond[k - 1], beyond[k]
+        if before < 0 < here or here < 0 < before:  # The edge to this corner crosses the line.
+            part = before / (before - here)
+            kept.append((last_x + part * (x - last_x), last_y + part * (y - last_y)))
+        if here <= 0:
+            kept.append((x, y))
+    return kept
+
+
+def _area(polygon: Polygon) -> float:
+    """Add up the triangles between the origin and each edge, which is the shoelace formula."""
+    edges = pairwise([*polygon, polygon[0]])
+    return sum(x * next_y - next_x * y for (x, y), (next_x, next_y) in edges) / 2
 
 
 def _sampled_shares(sites: Floats, box: Floats, samples: int, rng: np.random.Generator) -> Floats:
     """Estimate each site's share of the box. Row 0 holds the shares, and row 1 their error bars."""
     n, dimension = sites.shape
-    arguments.at_most(
-        samples, limits.MAX_WORK / (dimension * (n + 500)), "samples for these points"
-    )
+    most = limits.affordable(seconds=1e-9 * dimension * (n + 500))
+    arguments.at_most(samples, most, "samples for these points")
     tree = KDTree(sites)
     hits = np.zeros(n)
     # A site's rivals are itself and its near clones, which the tree cannot tell apart.
     rivals = tree.query_ball_point(sites, TOO_CLOSE * np.ptp(box, axis=0).max())
-    block = COORDINATES_AT_ONCE // dimension
+    block = max(1, NUMBERS_IN_A_BLOCK // dimension)
     with progress_bar("sampling", total=samples) as progress:
         for done in range(0, samples, block):
             places = rng.uniform(box[0], box[1], size=(min(block, samples - done), dimension))

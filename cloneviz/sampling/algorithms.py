@@ -1,4 +1,4 @@
-"""Speeds up `definition.algorithm_1`, `algorithm_3` and `algorithm_4`, and adds error bars.
+"""The paper's Algorithms 1 to 4, faster than in `cloneviz.definition` and with error bars.
 
 The samples are processed a block at a time, so that a long run needs no more memory than a short
 one. They are also dealt into groups, like cards, and the spread between the groups gives the bars.
@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import ndtri
 from tqdm import tqdm
 
-from ..arrays import Floats, Ints
+from ..arrays import NUMBERS_IN_A_BLOCK, Floats, Ints
 from ..definition import entry_radii, uniform_in_ball
 from ..distances import distances_between, pair_distances
 from ..messages import progress_bar
@@ -24,7 +24,6 @@ GROUPS = 64  # With this many groups, Student's t is within 2% of the normal dis
 # Missing a band of radii matters about a fifth as much as missing a thin region of a ball, so
 # the error bars count each radius as five samples.
 SAMPLES_A_RADIUS_IS_WORTH = 5
-NUMBERS_AT_ONCE = 2**19  # An array of this many floats takes 4 MB.
 REUSE_COST = 6  # A sample of Algorithm 4 takes about as long as six of Algorithm 1.
 
 
@@ -57,7 +56,7 @@ def shares(job: Job, x: Floats, r: float | Floats, k: int) -> Floats:
 
 def blocks(samples: int, width: int, progress: tqdm) -> Iterator[Ints]:
     """Yield the indices of the samples in blocks, given that a sample needs `width` numbers."""
-    size = max(1, NUMBERS_AT_ONCE // width)
+    size = max(1, NUMBERS_IN_A_BLOCK // width)
     for start in range(0, samples, size):
         block = np.arange(start, min(start + size, samples))
         yield block
@@ -65,7 +64,7 @@ def blocks(samples: int, width: int, progress: tqdm) -> Iterator[Ints]:
 
 
 def work(points: Floats) -> float:
-    """The cost of one sample in every ball, in the units of `limits.MAX_WORK`.
+    """The cost of one sample in every ball, as a number of the fast estimator's tests.
 
     Each of the n samples is drawn once and tested against n points. The factors come from timings.
     """
@@ -207,7 +206,7 @@ def _average_over_radii(sums: Floats) -> tuple[Floats, Floats]:
     return mean, (g - mean) / len(g)
 
 
-# Speeds up `definition.algorithm_2` and `definition.approx_union`, and adds error bars.
+# Algorithm 2 weighs a single element, and needs the volume of the union for that.
 
 
 UNION_RUNS = 15  # An odd number has a middle run, and fifteen are enough for an error bar.
@@ -228,7 +227,7 @@ def approx_union(points: Floats, r: float, tests: int, rng: np.random.Generator)
     while spent < tests:
         # Guess from the rounds so far how many more will fit. At first we assume n tests each.
         rounds_left = (tests - spent) * (rounds + 1) // (spent + n)
-        batch = min(rounds_left + SPARE_ROUNDS, NUMBERS_AT_ONCE // dimension)
+        batch = min(rounds_left + SPARE_ROUNDS, NUMBERS_IN_A_BLOCK // dimension)
         home = rng.integers(n, size=batch)
         offsets = r * uniform_in_ball(batch, dimension, rng)
         tests_in_round = np.zeros(batch, dtype=int)

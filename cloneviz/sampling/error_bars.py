@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, stdtrit
 
-from .. import limits
 from ..arrays import Floats, Ints, row_blocks
 from ..distances import distance_sharing, shared_fraction
 from ..radii import Radii
+from ..weights import EXACT_ERROR
 
 # Student's t assumes that the groups' means are normal. They are a little skewed, so we widen
 # the bars by this factor.
@@ -37,7 +37,7 @@ def half_widths(residuals: Floats, other_error: Floats, confidence: float) -> Fl
     t = stdtrit(groups - 1, 1 - (1 - confidence) / (2 * comparisons))  # A quantile of Student's t.
     # Independent errors add like the sides of a right triangle.
     combined = np.hypot(SKEW_ALLOWANCE * t * standard_error, other_error)
-    return np.minimum(combined + limits.EXACT_ERROR, 1)
+    return np.minimum(combined + EXACT_ERROR, 1)
 
 
 def ratio_residuals(sums: Floats, counts: Ints) -> tuple[Floats, Floats]:

@@ -1,4 +1,4 @@
-"""How many samples to draw, and when to give up."""
+"""What an estimator is given, and how many samples it draws before it stops."""
 
 import math
 from collections.abc import Callable
@@ -20,14 +20,54 @@ LOWEST_CAP = 256  # However costly the scene is, we allow this many samples per 
 USUAL_RATE = 0.55  # We expect the error to fall like samples ** -USUAL_RATE.
 SPARE_DOUBLINGS = 0.1  # We aim a little high, because a run that just misses must be repeated.
 MOST_DOUBLINGS = 5  # A short run is only a rough guide, so the next is at most 32 times as long.
-TRIAL_SHARE = 1 / 32  # A trial run may take this share of the work that it could save.
+SECONDS_A_TEST = 5e-10  # The fast estimator takes this long to ask if a ball holds a voter.
+MOST_SAMPLES = 2**24  # With more, the Sobol points of offsets.py would run out of digits.
+
+
+@dataclass(frozen=True)
+class Job:
+    """Estimate the weights of `points`, where `counts[i]` elements sit on `points[i]`.
+
+    The weights are those of g_r if `radius` is a number, and of f_ν if it is a distribution.
+    Only the fast estimator merges equal points. For the paper's algorithms every count is 1.
+
+    `distances` has a row for each point that is to be weighed, and a column for every point.
+    `multiplicity[i]` says how often the vote of point i counts in the total of all the votes. That
+    is `counts[i]`, unless the point stands in for other lone balls too.
+    """
+
+    points: Floats
+    counts: Ints
+    multiplicity: Ints
+    distances: Floats
+    radius: float | Radii
+    norm: float
+    rng: np.random.Generator
+    confidence: float
+
+    @property
+    def nu(self) -> Radii | None:
+        """The distribution of radii for f_ν, or None for g_r."""
+        return self.radius if isinstance(self.radius, Radii) else None
+
+    @property
+    def r(self) -> float:
+        """The radius for g_r, or the largest radius α for f_ν."""
+        return self.radius.alpha if isinstance(self.radius, Radii) else self.radius
+
+    def rare_events(self) -> RareEvents:
+        """What the samples of this job may miss."""
+        dimension = self.points.shape[1]
+        return RareEvents(
+            self.distances, self.counts, self.radius, dimension, self.norm, self.multiplicity
+        )
 
 
 class Estimator(NamedTuple):
     """A way of estimating some weights, ready to be run.
 
     `run(samples, progress)` returns the values and their half-widths. `work` is the cost of one
-    sample in every ball, in the units of `limits.MAX_WORK`.
+    sample in every ball, as a number of the fast estimator's tests.
 
     Some estimators can also decide for themselves when each ball has had enough samples. They
     offer `until(tol, cap, progress)`, which also returns the most samples that any ball got.
@@ -68,39 +108,10 @@ def estimate(estimator: Estimator, tol: float | None, samples: int | None) -> Es
     return Estimate(values, error, size, converged)
 
 
-def is_quicker(estimator: Estimator, tol: float | None, samples: int | None, than: float) -> bool:
-    """Whether `estimate` is likely to finish with less work `than` another method would need."""
-    affordable = than / estimator.work
-    if samples:
-        return samples <= affordable
-    if affordable >= _most_samples(estimator):
-        return True
-    # We predict the samples that `tol` needs from the error of a trial run. A short run predicts
-    # too many, because its bars allow for much that it may have missed. So we try longer ones too.
-    assert tol is not None
-    size = FIRST_RUN
-    while size <= TRIAL_SHARE * affordable:
-        if _samples_needed(estimator, size, tol) <= affordable:
-            return True
-        size *= 2
-    return False
-
-
-def _samples_needed(estimator: Estimator, trial: int, tol: float) -> float:
-    """Predict the work of reaching `tol`, as a number of samples in every ball."""
-    weights, error = _run(estimator, trial)
-    needed = trial * (error / tol) ** (1 / USUAL_RATE)
-    if estimator.until is None:
-        return needed.max()
-    # Balls that stop by themselves cost twice as much, but only their average matters. A heavy
-    # ball counts for more, because it needs the others to go on until the total is accurate.
-    return min(needed.max(), 2 * (weights @ needed) / weights.sum())
-
-
 def _most_samples(estimator: Estimator) -> int:
     """The cap on the samples per ball: the largest power of two that we can afford."""
-    affordable = 2 ** int(math.log2(limits.MAX_WORK / estimator.work))
-    return min(limits.MAX_SAMPLES, max(LOWEST_CAP, affordable))
+    affordable = max(LOWEST_CAP, limits.affordable(seconds=SECONDS_A_TEST * estimator.work))
+    return min(MOST_SAMPLES, 2 ** int(math.log2(affordable)))
 
 
 def _run(estimator: Estimator, size: int) -> tuple[Floats, Floats]:
@@ -122,45 +133,3 @@ def _run_ever_longer(
         halvings_of_error = math.log2(error.max() / tol)
         doublings = math.ceil(halvings_of_error / USUAL_RATE + SPARE_DOUBLINGS)
         size = min(cap, size * 2 ** min(doublings, MOST_DOUBLINGS))
-
-
-# The part of a request that an estimator needs.
-
-
-@dataclass(frozen=True)
-class Job:
-    """Estimate the weights of `points`, where `counts[i]` elements sit on `points[i]`.
-
-    The weights are those of g_r if `radius` is a number, and of f_ν if it is a distribution.
-    Only the fast estimator merges equal points. For the paper's algorithms every count is 1.
-
-    `distances` has a row for each point that is to be weighed, and a column for every point.
-    `multiplicity[i]` says how often the vote of point i counts in the total of all the votes. That
-    is `counts[i]`, unless the point stands in for other lone balls too.
-    """
-
-    points: Floats
-    counts: Ints
-    multiplicity: Ints
-    distances: Floats
-    radius: float | Radii
-    norm: float
-    rng: np.random.Generator
-    confidence: float
-
-    @property
-    def nu(self) -> Radii | None:
-        """The distribution of radii for f_ν, or None for g_r."""
-        return self.radius if isinstance(self.radius, Radii) else None
-
-    @property
-    def r(self) -> float:
-        """The radius for g_r, or the largest radius α for f_ν."""
-        return self.radius.alpha if isinstance(self.radius, Radii) else self.radius
-
-    def rare_events(self) -> RareEvents:
-        """What the samples of this job may miss."""
-        dimension = self.points.shape[1]
-        return RareEvents(
-            self.distances, self.counts, self.radius, dimension, self.norm, self.multiplicity
-        )

@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from .. import limits
 from ..arrays import Bools, Floats, Ints, row_blocks
 from ..distances import components, distance_sharing, distances_between
 
@@ -21,6 +20,7 @@ from ..distances import components, distance_sharing, distances_between
 DENSE = 0.6
 SINGLE_PRECISION_RANGE = 3000  # In a component more radii across, a float32 blurs a ball's rim.
 NEGLIGIBLE_SPREAD = 1e-9  # We ignore an axis along which the points spread by fewer radii.
+NEGLIGIBLE_OVERLAP = 1e-9  # We do not test a ball that covers less of another than this.
 
 Rows = Ints | slice
 # `test(i, rows, part)` says which of these rows hold each sample in the ball of site i. The same
@@ -93,7 +93,7 @@ class EuclideanComponent(Component):
         """
         # Turning the points changes no weight. We turn them onto their principal axes, so that
         # only their first `span` coordinates differ from zero.
-        doubled = 2 * along_principal_axes(self.points, NEGLIGIBLE_SPREAD * smallest)
+        doubled = 2 * _along_principal_axes(self.points, NEGLIGIBLE_SPREAD * smallest)
         self.span = doubled.shape[1]
         # A float32 is quicker, but it must resolve the smallest ball, both beside the width of
         # the component and (hence the 1e-6) when the component has almost no width.
@@ -129,7 +129,7 @@ def find_components(
     """Return the components of two or more sites, and the indices of the sites that are alone."""
     # Balls meet when their centres are within 2r. In many dimensions, though, round balls must
     # be much closer than that before they share more than a negligible part.
-    reach = distance_sharing(limits.NEGLIGIBLE_OVERLAP, sites.shape[1]) if norm == 2 else 2
+    reach = distance_sharing(NEGLIGIBLE_OVERLAP, sites.shape[1]) if norm == 2 else 2
     near = distances < reach * r
     crowded: list[Component] = []
     for members in components(len(sites), near):
@@ -146,46 +146,12 @@ def find_components(
     return crowded, alone
 
 
-# Turn points so that they spread most along the first axis, next most along the second, and so on.
-#
-# Sobol points are most even in their first coordinates, so that is where we want the spread to be.
+def _along_principal_axes(points: Floats, negligible: float) -> Floats:
+    """Turn the points so that they spread most along the first axis, and ever less along the others.
 
-
-# The singular value decomposition (SVD) of an n × d matrix takes about n·d·min(n, d) steps, and it
-# cannot be interrupted. This many take about half a second.
-LARGEST_SVD = 4e8
-AXES_AT_ONCE = 32
-WEAKEST_AXIS = 1e-6  # Rounding blurs an axis this much weaker than the first, so it must wait.
-
-
-def along_principal_axes(points: Floats, negligible: float) -> Floats:
-    """The coordinates of the points along the axes on which their spread is not negligible."""
-    centred = points - points.mean(axis=0)
-    if points.size * min(points.shape) > LARGEST_SVD:
-        return _few_axes_at_a_time(centred, negligible)
-    directions, spread, _ = np.linalg.svd(centred, full_matrices=False)
+    Sobol points are most even in their first coordinates, so that is where we want the spread to
+    be. We drop the axes along which it is negligible.
+    """
+    directions, spread, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
     span = max(1, int(np.count_nonzero(spread > negligible)))
     return (directions * spread)[:, :span]
-
-
-def _few_axes_at_a_time(rest: Floats, negligible: float) -> Floats:
-    """Find a few wide axes, subtract the points' parts along them, and repeat on the `rest`.
-
-    The axes are only roughly the principal ones. That costs no accuracy, because any perpendicular
-    axes keep the distances between the points.
-    """
-    most = min(rest.shape)
-    coordinates = np.empty((len(rest), 0))
-    while True:
-        lengths = np.sqrt(np.vecdot(rest, rest))
-        if coordinates.size and (lengths.max() <= negligible or coordinates.shape[1] >= most):
-            return coordinates[:, :most]
-        # The longest vectors are a first guess at the axes. Multiplying by restᵀ·rest stretches
-        # each direction by its variance, and so turns the guess towards the widest ones.
-        guess = rest[np.argsort(-lengths)[:AXES_AT_ONCE]]
-        _, strength, axes = np.linalg.svd((guess @ rest.T) @ rest, full_matrices=False)
-        axes = axes[strength >= WEAKEST_AXIS * strength[0]]
-        found = rest @ axes.T
-        for rows in row_blocks(*rest.shape):
-            rest[rows] -= found[rows] @ axes
-        coordinates = np.hstack([coordinates, found])

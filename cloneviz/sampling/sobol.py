@@ -34,7 +34,6 @@ TESTS_AT_ONCE = 2**18  # A block of this many tests stays in the processor's cac
 SMALLEST_BLOCK = 1024  # With fewer offsets in a block, Python's own overhead would dominate.
 LARGEST_BLOCK = 4096
 BYTE_MAX = 255  # Counting in bytes is far quicker than in wider integers, but they end here.
-UFUNC_BUFFER = 256  # NumPy's default buffer is larger, and would halve the speed of the tests.
 MOST_STRATA = 256  # This many are made at first. A few of them may then be cut again.
 
 # Once a component has this many sites, each ball stops as soon as its own bar is narrow enough.
@@ -75,7 +74,7 @@ class _Sampler:
         )
         self.span = max((component.span for component in self.crowded), default=1)
         self.most_sites = max((len(component.sites) for component in self.crowded), default=1)
-        # For f_ν, this counts the radii of the latest run in each of the bands of `rare_events`.
+        # For f_ν, this counts the radii of the latest run in each band of `RareEvents`.
         self.radii_in_bands = np.zeros(BANDS, int)
 
     def run(self, samples: int, progress: tqdm) -> tuple[Floats, Floats]:
@@ -230,13 +229,11 @@ class _Tally:
         return sites + np.einsum("i,ik->k", copies[copied], inside[copied])
 
 
-@np.errstate()  # This restores NumPy's buffer size when the function returns.
 def _shares(component: Component, counts: Ints, offsets: Floats, slack: Floats) -> Floats:
     """1/depth at x + u plus 1/depth at x − u, for each site x (a row) and offset u (a column).
 
     When y's ball holds x + u, we add y to the depth at x + u, and also x to the depth at y − u.
     """
-    np.setbufsize(UFUNC_BUFFER)
     tally = _Tally(counts[component.sites])
     depth_at_plus, depth_at_minus = np.zeros((2, len(component.sites), len(slack)), tally.type)
     # We count in bytes where we can, and empty them into the real depths before they overflow.
@@ -257,7 +254,6 @@ def _shares(component: Component, counts: Ints, offsets: Floats, slack: Floats) 
     return shares
 
 
-@np.errstate()
 def _some_shares(
     component: Component, counts: Ints, offsets: Floats, slack: Floats, sites: Ints
 ) -> Floats:
@@ -266,7 +262,6 @@ def _some_shares(
     The depth at x − u was free only because all the other balls were tested too. Here it needs
     tests of its own, so each site costs twice as much.
     """
-    np.setbufsize(UFUNC_BUFFER)
     tally = _Tally(counts[component.sites])
     depths = np.zeros((2, len(component.sites), len(slack)), tally.type)
     for depth, signed_offsets in zip(depths, (offsets, -offsets), strict=True):

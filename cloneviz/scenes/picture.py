@@ -16,7 +16,6 @@ from matplotlib.patheffects import withStroke
 from ..arrays import Floats
 from ..distances import SHAPES, pair_distances
 from ..plotting import GREY, INK, RED, colour, name_rows, new_figure, plain, tidy, with_fonts
-from ..points import merge_clones
 from ..rules.catalogue import SHAPES_OF_NU
 from ..rules.voronoi import regions
 from .pane import Element, Pane, fitted_view, in_plane, is_in_view
@@ -109,10 +108,7 @@ def _outlines(points: Floats, box: Floats) -> list[Floats]:
     if points.shape[1] == 1:  # An interval would be invisible, so we widen the line to a band.
         height = np.ptp(box) / 20
         points, box = in_plane(points), np.hstack([box, [[-height], [height]]])
-    sites, _, site_of = merge_clones(points)
-    # Each region comes with its own site as the origin, so we move it back into place.
-    around_sites = regions(sites, box)
-    return [shapely.get_coordinates(around_sites[site]) + sites[site] for site in site_of]
+    return regions(points, box)
 
 
 def _draw_names(ax: Axes, pane: Pane, width: float) -> None:
@@ -193,7 +189,7 @@ def _draw_bars(ax: Axes, pane: Pane) -> None:
     rows = _rows(pane.elements)
     has_room = len(rows) <= ROWS_WITH_VALUES
     for row, (_, members) in enumerate(rows):
-        shares = pane.weights[[member.label for member in members]]
+        shares = np.array([pane.weights[member.label] for member in members])
         starts = shares.cumsum() - shares  # Each piece starts where the one before it ends.
         fill = colour(members[0].family)
         ax.barh(row, shares, height=0.7, left=starts, color=fill, edgecolor="white", lw=0.6)

@@ -1,4 +1,4 @@
-"""The `Scene` class, and the checks that every scene has to pass."""
+"""The `Scene` class: the checks that it has to pass, the edits that code can make, and its file."""
 
 from __future__ import annotations
 
@@ -192,7 +192,7 @@ class Scene:
         >>> Scene.load("scene.json")
         Scene(2 points, r=1, rules: g_r)
         """
-        text = files.read_bytes(path, limits.MAX_SCENE_BYTES)
+        text = files.read_bytes(path)
         return from_document(files.open_envelope(text, "scene", FORMAT_VERSION))
 
     def plot(self) -> Figure:
@@ -401,9 +401,6 @@ def write_document(fields: dict[str, Any]) -> dict[str, Any]:
         "rules": [rule_in_json(rule) for rule in fields["rules"]],
     }
     body |= {name: fields[name] for name in ("box", "view", "selected", "axioms")}
-    if fields["norm"] == 2:
-        # Version 1 is enough for this scene, and students with an older release can open it too.
-        return files.envelope("scene", 1, body)
     return files.envelope("scene", FORMAT_VERSION, body | {"norm": norm_in_json(fields["norm"])})
 
 

@@ -122,7 +122,9 @@ def story_of(
                 f"t = {t:.2f} differ from those at t = 0."
             )
     size = sum(coordinates(scene).size for scene in scenes)
-    at_most(size, limits.MAX_STORY_COORDINATES, "coordinates in all the scenes of a story")
+    # A story is sent to the page as text, and may be as large as the largest scene.
+    most = limits.MAX_SCENE_POINTS * limits.MAX_SCENE_COORDINATES
+    at_most(size, most, "coordinates in all the scenes of a story")
     is_r_told = any(scene.r != first.r for scene in scenes)
 
     def place(t: float, r: float, norm: float) -> Placing:

@@ -19,6 +19,8 @@ from ..radii import as_radii
 from ..rules.local_voting import f_nu, g_r
 from ..weights import Weights
 
+# Stars and f_ν are looked up in tables. It would take 10¹² samples to notice an error this small.
+TABLE_ERROR = 1e-6
 TABLE_STEP = 0.005  # Each radius in a table is half a per cent larger than the one before.
 SLICES = 512
 
@@ -47,7 +49,7 @@ class Truth:
             return g_r(padded, r, method="exact")
         span = max(points.shape[1], 2)
         is_flat = span <= 3 and span < dimension
-        if is_flat and len(points) <= max(limits.MAX_F_NU_SPACE_SITES):
+        if is_flat and len(points) <= limits.affordable(seconds=1e-3, power=3):
             votes = _from_table(padded[:, :span], r, dimension)
             return self._averaged(votes, r, kinks=pdist(points) / 2)
         return f_nu(padded, r, self.nu, method="exact")
@@ -64,7 +66,7 @@ class Truth:
 
         if self.rule == "g_r":
             votes = votes_at(r)
-            return Weights(votes / votes.sum(), limits.STAR_ERROR)
+            return Weights(votes / votes.sum(), TABLE_ERROR)
         kinks = np.array([length / 2 for arms, length in stars if arms])
         return self._averaged(lambda radii: np.array([votes_at(s) for s in radii]), r, kinks)
 
@@ -76,14 +78,14 @@ class Truth:
             return votes / votes.sum(axis=1, keepdims=True)
 
         nu = as_radii(alpha, self.nu)
-        values, error = average(weights, nu, kinks, limits.TABLE_ERROR / 4, SLICES)
-        return Weights(values, limits.TABLE_ERROR + error)
+        values, error = average(weights, nu, kinks, TABLE_ERROR / 4, SLICES)
+        return Weights(values, TABLE_ERROR + error)
 
 
 def _from_table(points: Floats, alpha: float, dimension: int) -> Votes:
     """The votes, at radii up to α, of points in a plane or a 3-D part of a larger space.
 
-    As in flat.py, a vote is an average over the slices of the balls. `f_nu` weighs every slice of
+    As in exact/higher.py, a vote is an average over the slices of the balls. `f_nu` weighs every slice of
     every radius afresh, which takes seconds. But a slice's votes depend only on its own radius. So
     we tabulate them once, and then look them up.
     """

@@ -19,21 +19,10 @@ from .truth import Truth
 
 FALSE_ALARM = 1e-4  # The chance of accusing a sound estimator, over the whole table.
 COLUMNS = [
-    "scene",
-    "dimension",
-    "samples",
-    "bias",
-    "rmse",
-    "rate",
-    "error",
-    "bound",
-    "coverage",
-    "width",
-    "seconds",
-    "estimator",
+    *("estimator", "scene", "dimension", "n", "rank", "depth", "samples", "radii"),
+    *("bias", "signed_bias", "standard_error", "rmse", "rate", "radii_rate", "error", "bound"),
+    *("coverage", "width", "seconds", *FAULTS),
 ]
-# These come after the verdicts, so that the earlier columns keep their positions.
-FURTHER_COLUMNS = ["signed_bias", "standard_error", "radii", "radii_rate", "n", "rank", "depth"]
 
 
 def validate(
@@ -110,8 +99,9 @@ def validate(
     efforts, runs = _efforts(samples, radii), arguments.whole(runs, "runs", least=10)
     confidence, rng = arguments.probability(confidence, "confidence"), arguments.generator(seed)
     tried = cases(scenes, _whole_numbers(dimensions, "dimensions"), Truth(rule, nu), rng)
+    # We keep the result of every call.
     cells = len(named) * len(tried) * len(efforts)
-    arguments.at_most(cells * runs, limits.MAX_ESTIMATOR_CALLS, "calls of the estimator")
+    arguments.at_most(cells * runs, limits.affordable(memory=2000), "calls of the estimator")
 
     rows, calls = [], []
     with progress_bar("validating", total=cells * runs, unit="runs") as progress:
@@ -149,7 +139,7 @@ def _table(rows: list[dict[str, Any]]) -> pd.DataFrame:
     table["rate"] = rates(table, "samples", held="radii")
     table["radii_rate"] = rates(table, "radii", held="samples")
     table["stalled"] = pd.concat(stalled(own) for _, own in table.groupby("estimator"))
-    return table[[*COLUMNS, *FAULTS, *FURTHER_COLUMNS]]
+    return table[COLUMNS]
 
 
 def _call(

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from .. import limits
 from ..arguments import Seed, at_most, generator, whole
 from ..arrays import Floats
 from ..definition import depth, uniform_in_ball
@@ -16,16 +15,18 @@ from ..scenes.scene import Scene, coordinates
 from ..weights import Weights
 from .scene_widget import DEFAULT_POINTS, SceneState, SceneWidget, starting_scene
 
+# Every dart is tested against every disc at each step of a drag, so both numbers are small.
+MOST_DISCS, MOST_THROWS = 60, 20_000
 DARTS_DRAWN = 2_400  # More would hide the discs.
 
 
-@lru_cache(maxsize=limits.MAX_DARTS_POINTS)
+@lru_cache(maxsize=MOST_DISCS)
 def _stream(seed: int, id: int, dimension: int) -> Floats:
     """Draw in advance all the darts that the point with this id can ever get.
 
     Each point has its own random stream, so its darts stay put when other points are edited.
     """
-    return uniform_in_ball(limits.MAX_THROWS, dimension, seed=[seed, id])
+    return uniform_in_ball(MOST_THROWS, dimension, seed=[seed, id])
 
 
 class Darts(SceneWidget):
@@ -123,11 +124,11 @@ class Darts(SceneWidget):
         return super()._opened(_under_g_r(scene))
 
     def _checked(self, state: SceneState) -> SceneState:
-        at_most(len(state.scene.elements), limits.MAX_DARTS_POINTS, "points for darts")
+        at_most(len(state.scene.elements), MOST_DISCS, "points for darts")
         at_most(len(state.scene.elements[0].at), 2, "coordinates of a point for darts")
         if state.scene.norm != 2:
             raise ValueError("Darts are thrown at discs, so the scene's norm must be 2.")
-        at_most(state.throws, limits.MAX_THROWS, "throws", "Clear the darts to start again.")
+        at_most(state.throws, MOST_THROWS, "throws", "Clear the darts to start again.")
         return state
 
     def _answer_for(self, state: SceneState) -> dict[str, Any]:
@@ -142,9 +143,9 @@ class Darts(SceneWidget):
     def _describe_setup(self) -> dict[str, Any]:
         setup = super()._describe_setup()
         setup["limits"] |= {
-            "points": limits.MAX_DARTS_POINTS,
+            "points": MOST_DISCS,
             "coordinates": 2,
-            "throws": limits.MAX_THROWS,
+            "throws": MOST_THROWS,
         }
         return setup | {"hasDarts": True}
 

@@ -23,7 +23,6 @@ from ..scenes.scene import (
     from_document,
     keeping_in_view,
     move,
-    norm_in_json,
     pane,
     rule_in_json,
     to_document,
@@ -210,7 +209,7 @@ class SceneWidget(PageOwned[SceneState]):
         document = to_document(scene)
         del document["format"], document["version"]
         rules = [self._write_rule(rule) for rule in scene.rules]
-        return document | {"rules": rules, "norm": norm_in_json(scene.norm)}
+        return document | {"rules": rules}
 
     def _write_state(self, state: SceneState) -> dict[str, Any]:
         fields = {field.name: getattr(state, field.name) for field in dataclasses.fields(state)}
@@ -245,7 +244,7 @@ class SceneWidget(PageOwned[SceneState]):
                 "points": limits.MAX_SCENE_POINTS,
                 "coordinates": limits.MAX_SCENE_COORDINATES,
                 "labelLength": limits.MAX_LABEL_LENGTH,
-                "fileBytes": limits.MAX_SCENE_BYTES,
+                "fileBytes": limits.MAX_FILE_BYTES,
                 "smallest": limits.SMALLEST_LENGTH,
                 "largest": limits.LARGEST_LENGTH,
             },

@@ -10,11 +10,9 @@ const FORMAT = "cloneviz.scene";
 const VERSION = 2; // Version 1 has no norm, which is then 2.
 
 /** @param {Scene} scene */
-export function sceneAsText({ norm, ...scene }) {
+export function sceneAsText(scene) {
   const rules = scene.rules.map(({ name, nu, own }) => ({ name, nu, own }));
-  // A scene of discs is written as version 1, so that earlier releases open it too.
-  const edition = norm === 2 ? { version: 1 } : { version: VERSION, norm };
-  return JSON.stringify({ format: FORMAT, ...edition, ...scene, rules });
+  return JSON.stringify({ format: FORMAT, version: VERSION, ...scene, rules });
 }
 
 /**
