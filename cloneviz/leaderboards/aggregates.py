@@ -1,4 +1,7 @@
-"""The five aggregates, made ready to score one table's models under any weights."""
+"""The five aggregates, made ready to score one table's models under any weights.
+
+Four of them are weighted means. The fifth, the general factor, is fitted at the end of this file.
+"""
 
 from typing import Any
 
@@ -15,6 +18,13 @@ from .scores import ranks
 from .weighing import task_points
 
 AGGREGATES = ("mean", "borda", "win_rate", "percentile", "g_factor")
+
+# These steady the fit of the general factor.
+EDGE = 0.001  # A Beta variable is never 0 or 1.
+PRECISIONS = (0.1, 1e5)  # Keeps the fit finite on a task that is all noise, or has none.
+PRIOR = 0.5  # The inverse variance of the log precisions.
+NEAR_COPIES = (0.97, 0.99)  # The correlations from which tasks count as such: in part, in full.
+STEPS = 500  # Real tables settle well within this.
 
 
 class Field:
@@ -138,18 +148,11 @@ def _unknown_scale(problem: str, tasks: list[Any]) -> Unsettled:
     )
 
 
-# The general factor: score ~ Beta with mean σ(g_model + easiness_task) and a task's precision.
-
-
-EDGE = 0.001  # A Beta variable is never 0 or 1.
-PRECISIONS = (0.1, 1e5)  # Keeps the fit finite on a task that is all noise, or has none.
-PRIOR = 0.5  # The inverse variance of the log precisions.
-NEAR_COPIES = (0.97, 0.99)  # The correlations from which tasks count as such: in part, in full.
-STEPS = 500  # Real tables settle well within this.
-
-
 def general_factor(shares: Floats, weights: Floats, tol: float = 1e-9) -> tuple[Floats, Floats]:
     """Each model's g and its standard error, for scores in [0, 1] with gaps as NaN.
+
+    A score is taken to follow a Beta distribution. Its mean is σ(g + the task's easiness), and its
+    precision is the task's own.
 
     A task's log-likelihood is multiplied by its weight, and the weights have a mean of 1. Fisher
     scoring updates g, the easinesses and the precisions in turn.

@@ -1,4 +1,4 @@
-"""When weights or a mean may mislead."""
+"""The doubts that are raised when task weights or a mean may mislead."""
 
 import unicodedata
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Why the tasks weigh what they do, and why a model moved."""
+"""The figures of `Explanation.plot`. They stand apart so that only drawing loads matplotlib."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What users give for each task, matched to a table's tasks by name."""
+"""What a user gives beside a table, such as weights, groups or errors, matched to it by name."""
 
 from collections.abc import Hashable
 from typing import Any

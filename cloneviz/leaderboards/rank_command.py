@@ -1,4 +1,7 @@
-"""`cloneviz rank`: from a file of scores to a ranking, with no notebook."""
+"""`cloneviz rank`: from a file of scores to a ranking, with no notebook.
+
+The command comes first. Its flags follow, with the code that spells a note's advice in them.
+"""
 
 import argparse
 import os
@@ -13,7 +16,7 @@ from typing import Any, TextIO
 
 import pandas as pd
 
-from .. import __version__, files, limits
+from .. import __version__, files
 from ..messages import Arguments, Doubt, Unsettled, in_words
 from ..weights import Weights
 from .aggregates import AGGREGATES
@@ -26,6 +29,7 @@ from .tasks import TASK_RULES, weigh_tasks
 
 # These say which of the results to count, and not how a table is laid out.
 NOT_FOR_ERRORS = ("drop", "lower_is_better", "metric", "split", "languages")
+FORMATS = (".csv", ".xlsx", ".json", ".html")
 
 
 def main(words: list[str]) -> int:
@@ -100,7 +104,7 @@ def _inputs(given: argparse.Namespace, output: Path) -> Iterator[Path]:
 def _is_ours(path: Path) -> bool:
     for kind in ("ranking", "weights"):
         with suppress(ValueError):
-            files.open_envelope(files.read_bytes(path, limits.MAX_TABLE_BYTES), kind, sys.maxsize)
+            files.open_envelope(files.read_bytes(path), kind, sys.maxsize)
             return True
     return False
 
@@ -173,10 +177,8 @@ def _write(text: str, stream: TextIO) -> None:
             os.dup2(nowhere.fileno(), stream.fileno())
 
 
-# The flags of `cloneviz rank`, and how to spell a piece of advice with them.
-
-
-FORMATS = (".csv", ".xlsx", ".json", ".html")
+# Most flags stand for an argument of `read_scores`, `task_weights` or `leaderboard`. The tables
+# below list them once, so that a flag can be turned into its argument and back again.
 
 
 def _header(text: str) -> int | bool:

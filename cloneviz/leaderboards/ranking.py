@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .. import arguments, limits
+from .. import arguments
 from ..arguments import Seed
 from ..arrays import Floats
 from ..labels import match
+from ..limits import affordable
 from ..messages import Advice, Doubt, Note, Unsettled, counted, listed, raise_doubts, with_notes
 from ..points import polars_as_pandas
 from .aggregates import AGGREGATES, Field
@@ -195,7 +196,9 @@ class Standings:
 
     def ranking(self, resamples: int = 0, confidence: float = 0.95, seed: Seed = 0) -> Ranking:
         resamples = arguments.whole(resamples, "resamples", least=0)
-        arguments.at_most(resamples, limits.MAX_RESAMPLES, "resamples")
+        # Each resample ranks the whole table, and may leave a rank to keep for every model.
+        most = affordable(memory=10 * len(self.field.table), seconds=0.1)
+        arguments.at_most(resamples, most, "resamples")
         confidence, rng = arguments.probability(confidence, "confidence"), arguments.generator(seed)
         field, whole, rules = self.field, self.whole, self.rules
         columns = field.scores(self.weights)

@@ -1,4 +1,7 @@
-"""An explained ranking as a file, with the settings to repeat it."""
+"""An explained ranking as a CSV, xlsx, JSON or HTML file, with the settings to repeat it.
+
+`RankingFiles` writes all four. The rest of this file makes the parts that fill report.html.
+"""
 
 import html
 import io
@@ -226,7 +229,7 @@ def _table(table: pd.DataFrame, bars: str = "") -> str:
     return f'<div class="scrolls" tabindex="0">{markup}</div>'
 
 
-# Who moved between the plain ranking and the weighted one: as a table, and as a chart.
+# The HTML report shows who moved between the two rankings, both in a table and in a chart.
 
 
 TASKS_NAMED = 2  # Of those that helped a model, and of those that held it back.
@@ -341,7 +344,7 @@ def _shortened(name: str) -> str:
     return name if len(name) <= LETTERS else f"{name[: half - 1]}…{name[-half:]}"
 
 
-# A ranking's settings in words, for the end of its report.
+# The HTML report ends with the settings, in words that need no knowledge of Python.
 
 
 AGGREGATE_TITLES = {

@@ -1,4 +1,4 @@
-"""A checked table of models × tasks."""
+"""`Scores`, a checked table of models × tasks, and the ranks down its columns."""
 
 from __future__ import annotations
 
@@ -11,15 +11,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .. import limits
 from ..arguments import at_most
 from ..arrays import Floats, Ints
 from ..labels import Match, match, position
-from ..limits import LARGEST_LENGTH
+from ..limits import LARGEST_LENGTH, affordable
 from ..messages import Note, brief, listed, with_notes
 from ..points import polars_as_pandas
 
 MODELS, TASKS = 0, 1  # A table's axes.
+SCORE_TIE = 1e-8  # Scores that are this close differ only by rounding.
+TIE_RULES = ("average", "min", "max")
 
 
 class Numbered(Note):
@@ -79,9 +80,14 @@ class Scores:
 
 
 def check_size(models: int, tasks: int) -> None:
-    at_most(models, limits.MAX_MODELS, "models")
-    at_most(tasks, limits.MAX_TASKS, "tasks")
-    at_most(models * tasks, limits.MAX_SCORES, "cells")
+    """Refuse a table that would not fit in memory while it is read, weighed and reported on.
+
+    A model takes a row in each of a report's tables. A pair of tasks takes a float in each of up
+    to ten matrices. A score in a long file takes several cells, each of which is a Python object.
+    """
+    at_most(models, affordable(memory=20_000), "models")
+    at_most(tasks, affordable(memory=80, power=2), "tasks")
+    at_most(models * tasks, affordable(memory=1000), "cells")
 
 
 def as_scores(scores: Any) -> Scores:
@@ -208,19 +214,13 @@ def canonical(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(ordered, index=table.index[rows], columns=table.columns[columns])
 
 
-# Ranks under one tie rule.
-
-
-TIE_RULES = ("average", "min", "max")
-
-
 def ranks(values: Floats, ties: str = "average") -> Floats:
     """Ranks down each column, 1 for the highest. Sorted neighbours within 1e-8 tie; NaN stays."""
     from scipy.stats import rankdata  # Slow to import.
 
     order = np.argsort(-values, axis=0)
     ordered = np.take_along_axis(values, order, axis=0)
-    steps = np.diff(ordered, axis=0, prepend=ordered[:1]) < -limits.SCORE_TIE
+    steps = np.diff(ordered, axis=0, prepend=ordered[:1]) < -SCORE_TIE
     tier = np.empty(values.shape)
     np.put_along_axis(
         tier, order, np.where(np.isnan(ordered), np.inf, steps.cumsum(axis=0)), axis=0

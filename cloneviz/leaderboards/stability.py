@@ -1,4 +1,8 @@
-"""Diversity and sensitivity, after Zhang and Hardt."""
+"""Diversity and sensitivity, after Zhang and Hardt.
+
+Diversity has a formula. Sensitivity is the worst case over many changes to the table, so the
+second half of this file searches for it.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,15 +11,17 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, softmax
 
-from .. import arguments, limits
+from .. import arguments
 from ..arguments import Seed
 from ..arrays import Bools, Floats, Ints
+from ..limits import affordable
 from ..messages import Advice, Unsettled, listed
 from ..weights import Weights
-from .scores import Scores, as_scores, canonical, ranks
+from .scores import SCORE_TIE, Scores, as_scores, canonical, ranks
 
-NEIGHBOURS = 5  # That fill a gap, as in Zhang and Hardt's paper.
+NEIGHBOURS = 5  # So many models fill a gap, as in Zhang and Hardt's paper.
 PAIRS_SEARCHED = 20_000  # A search looks at a sample of the pairs; its result is scored on all.
+WORK = 2e9  # Multiplications that one phase of a search may spend.
 
 
 def diversity(scores: Any) -> float:
@@ -72,7 +78,8 @@ def _rankable(scores: Scores) -> pd.DataFrame:
 def _filled(values: Floats) -> Floats:
     filled, present = values.copy(), ~np.isnan(values)
     incomplete = np.flatnonzero(~present.all(axis=1))
-    arguments.at_most(len(incomplete), limits.MAX_COMPARED_MODELS, "models with gaps to fill")
+    most = affordable(seconds=2e-7 * values.size)  # Each is compared with the whole table.
+    arguments.at_most(len(incomplete), most, "models with gaps to fill")
     for i in incomplete:
         common = (present & present[i]).sum(axis=1)
         distance = np.nansum((values - values[i]) ** 2, axis=1) / np.maximum(common, 1)
@@ -152,7 +159,8 @@ def sensitivity(
     arguments.one_of(kind, "kind", ("cardinal", "ordinal"))
     checked = as_scores(scores)
     table, rng = _rankable(checked), arguments.generator(seed)
-    arguments.at_most(len(table), limits.MAX_COMPARED_MODELS, "models for sensitivity")
+    # The searches keep several arrays that grow with the number of pairs of models.
+    arguments.at_most(len(table), affordable(memory=200, power=2), "models for sensitivity")
     if kind == "ordinal":
         return _ordinal(table, len(table) // 5 if top is None else arguments.whole(top, "top"), rng)
     tasks = checked.table.columns
@@ -196,7 +204,7 @@ def _cardinal(
         )
     values = table.to_numpy()
     old, spread = ranks(values.mean(axis=1)), values.std(axis=0)
-    varies = spread > limits.SCORE_TIE
+    varies = spread > SCORE_TIE
     if not varies.any():
         return _result(
             table.index, old, old, True, Weights(np.full(len(tasks), 1 / len(tasks)), labels=tasks)
@@ -250,12 +258,8 @@ def _ordinal(table: pd.DataFrame, top: int, rng: np.random.Generator) -> Sensiti
     return _result(table.index[best], old, new, is_exact and is_all, added)
 
 
-# Searches for the mixture or the subset that reverses most pairs of models.
-#
-# Each pair is a row of `margins`, and is reversed when its margin falls below zero.
-
-
-WORK = 2e9  # Multiplications that one phase of a search may spend.
+# The searches below look for the mixture of tasks, or the subset of models, that reverses the most
+# pairs of models. Each pair is a row of `margins`, and is reversed when its margin falls below 0.
 
 
 def _anneal(margins: Floats, logits: Floats, on_simplex: bool, steps: int = 80) -> Floats:
@@ -349,7 +353,7 @@ def best_mixtures(margins: Floats, rng: np.random.Generator) -> list[Floats]:
 
 def _agreement(margins: Floats, old: Floats) -> Floats:
     """Kendall's τ_b with the old signs, for the pairs along the first axis."""
-    new = (margins > limits.SCORE_TIE).view(np.int8) - (margins < -limits.SCORE_TIE).view(np.int8)
+    new = (margins > SCORE_TIE).view(np.int8) - (margins < -SCORE_TIE).view(np.int8)
     agreed = new[old != 0].sum(axis=0, dtype=np.int32)
     return agreed / np.sqrt(np.maximum(np.abs(new).sum(axis=0, dtype=np.int32) * old.sum(), 1))
 
@@ -357,7 +361,7 @@ def _agreement(margins: Floats, old: Floats) -> Floats:
 def best_subset(start: Floats, effects: Floats, rng: np.random.Generator) -> tuple[Bools, bool]:
     """Which columns of `effects` to add to `start` (≥ 0) to agree least with it; and if surely."""
     pairs, options = effects.shape
-    old = (start > limits.SCORE_TIE).astype(float)
+    old = (start > SCORE_TIE).astype(float)
     if pairs * 2.0 ** min(options, 64) <= WORK / 20:
         return _try_every_subset(start, effects, old), True
 

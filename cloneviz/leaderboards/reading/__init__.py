@@ -1,6 +1,8 @@
-"""From a file to `Scores`, in three steps.
+"""From a file to `Scores`. Start at read.py, which takes a table through three steps.
 
-`formats/` turns bytes into a `Grid` of cells. `guessing/` looks at the grid and makes a `Plan`,
-with the evidence for each part of it. `plan.apply` then carries the plan out, and guesses nothing.
-Folders of result files need no guesses, and have their own readers in `results/`.
+First, formats.py turns the bytes into a `Grid` of cells. Then layout.py, roles.py and directions.py
+look at the grid and make a `Plan`, with the evidence for each part of it. Last, `plan.apply`
+carries the plan out, and guesses nothing.
+
+Result files need no guesses. result_folders.py finds them, and lm_eval.py or mteb.py reads them.
 """

@@ -13,11 +13,11 @@ from typing import Any
 
 import charset_normalizer
 
-from ... import limits
 from ...arguments import at_most
+from ...limits import affordable
 from ...messages import Advice, Doubt, Note, Unsettled, listed
 from . import workbook
-from .grid import MAX_CELLS_READ, PLAIN, USE_PANDAS, Cell, Grid, Row, Sheet, parts, tidy
+from .grid import PLAIN, USE_PANDAS, Cell, Grid, Row, Sheet, check_cells, parts, tidy
 from .options import Options
 
 UNSUPPORTED_BYTES = {
@@ -45,9 +45,11 @@ UNSUPPORTED_TEXT = {
     r"\A(---\n)?((- )?[\w .-]+:( [^,;\t|\n]*)?\n *){3}": "YAML",
 }
 
+# If the library may choose among all encodings, it often misreads a short table.
+USUAL = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+
 
 def sheets(data: bytes, options: Options) -> list[Sheet]:
-    at_most(len(data), limits.MAX_TABLE_BYTES, "bytes in the file")
     if not data:
         raise ValueError("The file is empty, or was open and has been read to its end.")
     if data.startswith(b"PK\x03\x04"):
@@ -80,15 +82,10 @@ def _unsupported(kind: str) -> ValueError:
     )
 
 
-# Bytes as text.
-
-
-# If the library may choose among all encodings, it often misreads a short table.
-USUAL = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-
-
 def decode(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
     """The text with plain line ends, and a note if it is not Unicode and nobody said what it is."""
+    # Once it is parsed into Python objects, a text can take forty times its own size.
+    at_most(len(data), affordable(memory=40), "bytes of text in the file")
     used = encoding or _likeliest_encoding(data)
     text = None
     with suppress(UnicodeError, LookupError):
@@ -114,20 +111,21 @@ def _likeliest_encoding(data: bytes) -> str:
     return "utf_8" if not found or ("utf_8" in found and b"\0" not in data) else found[0]
 
 
-# CSV and its relatives.
+# In CSV and its relatives, a line is a row. The separator has to be found from the first lines.
 
 
 SEPARATORS = "\t;|,"
 
 
 def _delimited_grid(text: str, sep: str | None) -> Grid:
+    # A line becomes a string, a list of its cells and a `Row`.
+    at_most(text.count("\n"), affordable(memory=800), "lines in the file")
     lines = text.split("\n")
-    at_most(len(lines), limits.MAX_SCORES + 1000, "lines in the file")
     hint = re.fullmatch(r'"?sep=(.)"?[,;\t]*', lines[0], re.IGNORECASE)  # Excel writes this.
     if hint:
         lines[0] = ""
     sep = sep or (hint[1] if hint else _likeliest(lines))
-    at_most(text.count(sep), MAX_CELLS_READ, "cells in the file")
+    check_cells(text.count(sep))
     rows = _split(lines, sep)
     if not sep.strip(" "):
         _require_full(rows)
@@ -195,13 +193,14 @@ def _require_full(rows: list[Row]) -> None:
             )
 
 
-# Tables in HTML, and in Markdown by way of HTML.
+# Markdown is first rendered as HTML, so that one reader serves for the tables of both.
 
 
 RULE = re.compile(r"^[ >]*\|? *:?-+:? *(\| *:?-+:? *)+\|? *$", re.MULTILINE)
 COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
 HEADINGS = "|".join(f"self::h{level}" for level in range(1, 7))
 WIDEST_SPAN = 1000  # HTML's own limit.
+BYTES_PER_TAG = 2000  # A cell of Markdown becomes three tokens, and then an element of HTML.
 
 
 def _markup_sheets(text: str) -> list[Sheet]:
@@ -210,7 +209,8 @@ def _markup_sheets(text: str) -> list[Sheet]:
         return []
     import lxml.html
 
-    at_most(text.count("|") + text.count("<"), limits.MAX_MARKUP_TAGS, "tags", "Save it as CSV.")
+    tags = text.count("|") + text.count("<")
+    at_most(tags, affordable(memory=BYTES_PER_TAG), "tags", "Save it as CSV.")
     notes: list[str] = []
     if any(re.search(r"\d\s*(\||</td)", comment[0]) for comment in COMMENT.finditer(text)):
         notes.append(Note("Left out cells that the file has commented out."))
@@ -279,7 +279,7 @@ def _html_grid(table: Any, notes: tuple[str, ...]) -> Grid:
                     bold.append(column)
         row = [cells.get(column, "") for column in range(max(cells, default=-1) + 1)]
         row += ["…"] * (int(tr.get("data-cells", 0)) - len(row))
-        at_most(size := size + len(row), limits.MAX_MARKUP_TAGS, "cells in the table")
+        at_most(size := size + len(row), affordable(memory=BYTES_PER_TAG), "cells in the table")
         words = set(row) - {""}
         is_section = len(words) == 1 and (row[0] or k) and not parts(min(words))
         line = int(tr.get("data-line", k + 1))
@@ -317,14 +317,14 @@ def _text(element: Any) -> str:
     return text
 
 
-# JSON: records, nested dicts, or a list of rows.
+# A table in JSON may be a list of records, a nest of dicts, or a list of rows.
 
 
 DEEPEST = 20
 OTHER_TOOLS = {"config_general": "lighteval", "adapter_spec": "HELM", "run_spec": "HELM"}
 
 
-def _json_document(text: str) -> Any:
+def json_document(text: str) -> Any:
     """The JSON in the text, a list if it has a record on each line, or None if it is not JSON."""
     if not re.match(r'\s*(\{\s*["}]|\[\s*[\[{"\]])', text):
         return None
@@ -346,7 +346,7 @@ def _without_losing_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _json_sheets(text: str) -> list[Sheet]:
-    found = _json_document(text)
+    found = json_document(text)
     if found is None:
         return []
     refuse_other_tools(found)
@@ -397,13 +397,14 @@ def _json_grid(node: Any, name: str) -> Grid:
     if isinstance(node, dict) and all(isinstance(x, list) for x in node.values()):
         node = [list(node), *map(list, zip(*node.values(), strict=False))]
     if isinstance(node, list) and all(isinstance(row, list) for row in node):
+        check_cells(sum(map(len, node)))
         return Grid([Row(k + 1, list(map(_cell, row))) for k, row in enumerate(node)], name)
     if isinstance(node, dict):
         records = [{("",): key} | dict(_leaves(value)) for key, value in node.items()]
     else:
         records = [dict(_leaves(record)) for record in node]
     paths = list(dict.fromkeys(path for record in records for path in record))
-    at_most(len(paths) * len(records), MAX_CELLS_READ, "cells in the file")
+    check_cells(len(paths) * len(records))
     if isinstance(node, dict) and len(paths) > len(records) + 1 and max(map(len, paths)) == 1:
         evidence = f"The outer keys {listed(node, 3)} are fewer than the inner: they may be tasks."
         advice = Advice("If they are", {"transpose": True}), Advice("If not", {"model": ""})

@@ -1,4 +1,8 @@
-"""One cell, and the many ways in which people write a score in it."""
+"""A table as its file holds it, whatever the format.
+
+The functions read one cell, in the many ways in which people write a score. A `Grid` holds all of
+a table's cells, and knows which of them are numbers, gaps and words.
+"""
 
 import copy
 import math
@@ -12,9 +16,8 @@ from typing import Any, NamedTuple, Self, cast
 import numpy as np
 import pandas as pd
 
-from ... import limits
 from ...arguments import at_most
-from ...limits import LARGEST_LENGTH
+from ...limits import LARGEST_LENGTH, affordable
 from ...messages import Unsettled
 
 Cell = str | float
@@ -39,6 +42,11 @@ PAIRS: dict[str, Callable[[list[float]], float]] = {
     "last": lambda values: values[-1],
     "ratio": lambda values: values[0] / math.prod(values[1:]),
 }
+
+USE_PANDAS = (
+    "If pandas can read it, make a DataFrame with a row for each model and a column for each task, "
+    "as in `pd.DataFrame({'Finch': finch_scores, 'Wren': wren_scores}).T`, and use that instead."
+)
 
 
 def text(cell: Cell) -> str:
@@ -111,14 +119,9 @@ def value(numbers: list[str], decimal: str, pairs: str = "mean") -> float:
         return math.nan
 
 
-# One table as its file holds it, whatever the format.
-
-
-MAX_CELLS_READ = 4 * limits.MAX_SCORES  # Long form spends several cells on each score.
-USE_PANDAS = (
-    "If pandas can read it, make a DataFrame with a row for each model and a column for each task, "
-    "as in `pd.DataFrame({'Finch': finch_scores, 'Wren': wren_scores}).T`, and use that instead."
-)
+def check_cells(count: int) -> None:
+    """Refuse a grid that would not fit. A cell is a Python object, and a place in seven arrays."""
+    at_most(count, affordable(memory=250), "cells in the file")
 
 
 class NoScoresError(Unsettled):
@@ -145,7 +148,7 @@ class Grid:
         self.prose = prose  # The text just before and after the table.
         self.notes = tuple(notes)
         width = max((len(row.cells) for row in rows), default=0)
-        at_most(len(rows) * width, MAX_CELLS_READ, "cells in the file")
+        check_cells(len(rows) * width)
         rows = [row for row in rows if any(text(cell).strip() for cell in row.cells)]
         self.lines = np.array([row.line for row in rows], int)
         self.widths = np.array([len(row.cells) for row in rows], int)
@@ -171,12 +174,12 @@ class Grid:
         rest = np.isnan(self.plain)
         codes, distinct = pd.factorize(self.cells[rest])
         tidied = np.array([tidy(text(cell)) for cell in distinct], object)
-        parts = [parts(cell) for cell in tidied]
-        mark = decimal_mark(number for found in parts for number in found) or "."
+        numbers = [parts(cell) for cell in tidied]
+        mark = decimal_mark(number for found in numbers for number in found) or "."
         is_gap = np.array([cell.lower() in GAPS for cell in tidied], bool)
-        is_number = np.array(list(map(bool, parts)), bool) | (tidied == UNSAVED_FORMULA)
+        is_number = np.array(list(map(bool, numbers)), bool) | (tidied == UNSAVED_FORMULA)
         self.values, self.is_filled = self.plain.copy(), ~rest
-        self.values[rest] = np.array([value(found, mark) for found in parts])[codes]
+        self.values[rest] = np.array([value(found, mark) for found in numbers])[codes]
         self.cells[rest], self.is_filled[rest] = tidied[codes], (tidied != "")[codes]
         self.is_gap[rest], self.is_word[rest] = is_gap[codes], ~(is_gap | is_number)[codes]
 

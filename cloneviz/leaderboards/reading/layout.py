@@ -1,4 +1,8 @@
-"""Which rows of a grid are its header, and which are its body."""
+"""Where the names and the scores are in a grid.
+
+`find_body` tells the header from the rows below it. `find_layout` then decides which way round
+the table is.
+"""
 
 import re
 from dataclasses import dataclass
@@ -15,6 +19,8 @@ from .plan import Layout
 from .words import MODEL, TASK, core, task_name
 
 ROWS_SEARCHED, MOST_LEVELS = 200, 3
+RECURRING = 0.67  # With fewer distinct names than this share of the rows, they do not name rows.
+LEVELS_APART = 3  # Tasks differ in level far more than models do.
 
 
 @dataclass(frozen=True)
@@ -204,11 +210,7 @@ def _names(grid: Grid, first: int, main: int, last: int) -> tuple[list[str], lis
     return [corners[-1] if corners else "", *names[1:]], captions
 
 
-# Which way round a table is: a row for each model, for each task, or for each score.
-
-
-RECURRING = 0.67  # With fewer distinct names than this share of the rows, they do not name rows.
-LEVELS_APART = 3  # Tasks differ in level far more than models do.
+# With the header known, we ask whether a row stands for a model, for a task or for a single score.
 
 
 def find_layout(body: Body, options: Options) -> tuple[Layout, list[str]]:

@@ -88,6 +88,17 @@ UNEVEN = Remark(
     True,
 )
 
+# MTEB's files use codes of three letters, but old files and many users have codes of two.
+_PAIRS = (
+    "af:afr am:amh ar:ara ar:arb az:aze bg:bul bn:ben ca:cat cs:ces cy:cym da:dan de:deu el:ell "
+    "en:eng es:spa et:est eu:eus fa:fas fi:fin fr:fra gu:guj he:heb hi:hin hr:hrv hu:hun hy:hye "
+    "id:ind is:isl it:ita ja:jpn jv:jav ka:kat km:khm kn:kan ko:kor lt:lit lv:lav ml:mal mn:mon "
+    "mr:mar ms:msa my:mya nb:nob nl:nld nn:nno no:nor pl:pol pt:por ro:ron ru:rus sk:slk sl:slv "
+    "sq:sqi sr:srp sv:swe sw:swa ta:tam te:tel th:tha tl:tgl tr:tur uk:ukr ur:urd vi:vie yo:yor "
+    "zh:cmn zh:zho"
+)
+SAME_LANGUAGE = {frozenset(pair.split(":")) for pair in _PAIRS.split()}
+
 
 class Entry(NamedTuple):
     """The metrics of one subset of one split."""
@@ -336,21 +347,6 @@ def _subsets(content: dict[str, Any]) -> list[tuple[str, str, dict[str, Any]]]:
         else:
             subsets += [(split, name, x) for name, x in found.items() if isinstance(x, dict)]
     return subsets
-
-
-# Which of a task's subsets are in the languages that the user wants.
-
-
-# MTEB's files use codes of three letters, but old files and many users have codes of two.
-_PAIRS = (
-    "af:afr am:amh ar:ara ar:arb az:aze bg:bul bn:ben ca:cat cs:ces cy:cym da:dan de:deu el:ell "
-    "en:eng es:spa et:est eu:eus fa:fas fi:fin fr:fra gu:guj he:heb hi:hin hr:hrv hu:hun hy:hye "
-    "id:ind is:isl it:ita ja:jpn jv:jav ka:kat km:khm kn:kan ko:kor lt:lit lv:lav ml:mal mn:mon "
-    "mr:mar ms:msa my:mya nb:nob nl:nld nn:nno no:nor pl:pol pt:por ro:ron ru:rus sk:slk sl:slv "
-    "sq:sqi sr:srp sv:swe sw:swa ta:tam te:tel th:tha tl:tgl tr:tur uk:ukr ur:urd vi:vie yo:yor "
-    "zh:cmn zh:zho"
-)
-SAME_LANGUAGE = {frozenset(pair.split(":")) for pair in _PAIRS.split()}
 
 
 def codes(subset: str, stated: Iterable[str] | None) -> tuple[str, ...]:

@@ -29,6 +29,7 @@ from .words import plain, task_name
 
 Axis = Literal["models", "tasks"]
 AS_ASKED = "as asked"
+STANDARD_ERROR = re.compile(r"\b(std ?err(or)?|standard error)\b")
 
 
 class Role(NamedTuple):
@@ -198,29 +199,29 @@ def _about_repeats(runs: pd.Series, keys: list[Ints], plan: Plan) -> list[str]:
     return notes
 
 
-# The scores in a block of cells. A cell that could mean two things is refused.
-
-
 def parse(
     grid: Grid, rows: Ints, columns: Ints, headers: list[str], options: Options
 ) -> tuple[Floats, list[str]]:
-    """The values in these rows and columns, and notes on how they were read."""
+    """The values in these rows and columns, and notes on how they were read.
+
+    A cell that could mean two things is refused.
+    """
     block = np.ix_(rows, columns)
     cells, values, is_gap = grid.cells[block], grid.plain[block], grid.is_gap[block]
     is_open = np.isnan(values) & ~is_gap
     if options.decimal == "," or any("," in cell for cell in set(cells[is_open])):
         # Where there are commas, even a plain 1.234 may hold a thousands mark.
         is_open = np.vectorize(lambda cell: isinstance(cell, str), [bool])(cells) & ~is_gap
-    parts = {cell: parts(cell) for cell in set(cells[is_open])}
-    mark = options.decimal or decimal_mark(x for found in parts.values() for x in found)
-    known = {x: value(parts[x], mark or ".", options.pairs or "mean") for x in parts}
+    numbers = {cell: parts(cell) for cell in set(cells[is_open])}
+    mark = options.decimal or decimal_mark(x for found in numbers.values() for x in found)
+    known = {x: value(numbers[x], mark or ".", options.pairs or "mean") for x in numbers}
     values[is_open] = [known[cell] for cell in cells[is_open]]
 
     texts = {}  # By header, the distinct cells that were not plain.
     for j in np.flatnonzero(is_open.any(axis=0)):
         header = headers[columns[j]]
         texts[header] = list(dict.fromkeys(cells[is_open[:, j], j]))
-        found = _unreadable(texts[header], parts, known, mark, options.missing)
+        found = _unreadable(texts[header], numbers, known, mark, options.missing)
         found = found or _two_meanings(cells[:, j], values[:, j], texts[header], options.pairs)
         if found:
             cell, cause, *advice = found
@@ -229,12 +230,12 @@ def parse(
     return values, _notes(texts, None if options.decimal else mark, options.pairs)
 
 
-def _unreadable(texts: list[str], parts: Any, known: Any, mark: str | None, gaps: Names) -> Any:
+def _unreadable(texts: list[str], numbers: Any, known: Any, mark: str | None, gaps: Names) -> Any:
     """The first cell that has no one value, with the cause and any advice."""
     for cell in texts:
         if cell == UNSAVED_FORMULA:
             return cell, "is a formula with no saved value.", "Open and save it in a spreadsheet."
-        if mark is None and any(map(AMBIGUOUS.fullmatch, parts[cell])):
+        if mark is None and any(map(AMBIGUOUS.fullmatch, numbers[cell])):
             advice = [
                 Advice("If 0.5 is written with a point", {"decimal": "."}),
                 Advice("If it is written with a comma", {"decimal": ","}),
@@ -298,14 +299,11 @@ def _notes(texts: dict[str, list[str]], guessed_mark: str | None, pairs: str | N
     return notes
 
 
-# The standard errors that a table may hold beside its scores.
-
-
-STANDARD_ERROR = re.compile(r"\b(std ?err(or)?|standard error)\b")
-
-
 def find_errors(grid: Grid, plan: Plan) -> pd.DataFrame | None:
-    """Take them from cells such as "61.2 ± 1.3", or from a column "Maths stderr" beside "Maths"."""
+    """Find the standard errors that a table may hold beside its scores.
+
+    They come from cells such as "61.2 ± 1.3", or from a column "Maths stderr" beside "Maths".
+    """
     layout = plan.layout
     cells = np.vectorize(_spread, [float])(grid.cells)
     headers = [plain(task_name(header)) for header in layout.headers]

@@ -1,4 +1,7 @@
-"""`read_scores`, and the choice among a file's tables."""
+"""`read_scores`, which chooses among a file's tables and has a plan made for reading one.
+
+A file that gives each task's group is read here too.
+"""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -7,7 +10,9 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from ... import files, limits
+from ... import files
+from ...arguments import at_most
+from ...limits import MAX_FILE_BYTES
 from ...messages import Advice, Doubt, Note, Unsettled, brief, in_words, listed, raise_doubts
 from ..scores import Scores
 from . import formats, words
@@ -21,6 +26,7 @@ from .roles import find_roles
 
 Names = str | Iterable[str]
 ANOTHER_SHEET = Advice("To read another", {"sheet": ...})
+GROUP_HEADERS = ("group", "category", "type", "task type")
 
 
 def read_scores(
@@ -116,7 +122,8 @@ def read_scores(
     options = Options.checked(**{name: x for name, x in locals().items() if name != "path"})
     source: Any = path
     if hasattr(source, "read"):
-        data = source.read(limits.MAX_TABLE_BYTES + 1)
+        data = source.read(MAX_FILE_BYTES + 1)
+        at_most(len(data), MAX_FILE_BYTES, "bytes in the file")
         if isinstance(data, str):
             data, options = data.encode(), options.but(encoding="utf-8")
         scores = from_bytes(data, str(getattr(source, "name", "")), options)
@@ -125,7 +132,7 @@ def read_scores(
     elif isinstance(source, str | os.PathLike) and Path(source).expanduser().is_dir():
         scores = read(documents([source], options.encoding), options)
     else:
-        scores = from_bytes(files.read_bytes(source, limits.MAX_TABLE_BYTES), str(source), options)
+        scores = from_bytes(files.read_bytes(source), str(source), options)
     raise_doubts(scores.notes)
     return scores
 
@@ -197,6 +204,18 @@ def choose_table(sheets: list[Sheet], options: Options, file_name: str) -> Chose
     return chosen._replace(plan=replace(chosen.plan, notes=(note, *chosen.plan.notes)))
 
 
+def guess(grid: Grid, options: Options, file_name: str = "") -> Plan:
+    """Make all of the reader's guesses about a grid, and let the options override them."""
+    grid = grid.with_gaps(options.missing)
+    body = find_body(grid, options.header)
+    layout, of_layout = find_layout(body, options)
+    table = rough_table(grid, layout, grid.values)
+    models, tasks, of_roles = find_roles(body, layout, table)
+    tasks, of_directions = find_directions(body, layout, table, models, tasks, file_name)
+    notes = (*grid.notes, *body.notes, *of_layout, *of_roles, *of_directions)
+    return Plan(layout, models, tasks, options, notes).overridden()
+
+
 def _sheet_index(sheet: str | int, names: list[str]) -> int:
     if sheet in names:
         return names.index(str(sheet))
@@ -205,15 +224,9 @@ def _sheet_index(sheet: str | int, names: list[str]) -> int:
     raise ValueError(f"sheet={brief(sheet)} is not one of {listed(names)}, nor its index from 0.")
 
 
-# A file that gives each task's group.
-
-
-GROUP_HEADERS = ("group", "category", "type", "task type")
-
-
 def read_groups(path: str, tasks: Iterable[str], data: bytes | None = None) -> dict[str, str]:
     """The tasks' column is found by the names in it, so a header is optional."""
-    data = files.read_bytes(path, limits.MAX_TABLE_BYTES) if data is None else data
+    data = files.read_bytes(path) if data is None else data
     tidied = (list(map(text, row)) for row in formats.sheets(data, Options())[0].read().cells)
     rows = [row for row in tidied if sum(map(bool, row)) > 1]  # Not a title, nor a task alone.
     known, columns = set(tasks), [x for x in zip_longest(*rows, fillvalue="") if any(x)]
@@ -230,17 +243,3 @@ def read_groups(path: str, tasks: Iterable[str], data: bytes | None = None) -> d
         if group and groups.setdefault(task, group) != group:
             raise ValueError(f"{path} puts {brief(task)} in two groups.")
     return groups
-
-
-# From a `Grid` to a `Plan`. All the reader's guesses and thresholds are in this folder.
-
-
-def guess(grid: Grid, options: Options, file_name: str = "") -> Plan:
-    grid = grid.with_gaps(options.missing)
-    body = find_body(grid, options.header)
-    layout, of_layout = find_layout(body, options)
-    table = rough_table(grid, layout, grid.values)
-    models, tasks, of_roles = find_roles(body, layout, table)
-    tasks, of_directions = find_directions(body, layout, table, models, tasks, file_name)
-    notes = (*grid.notes, *body.notes, *of_layout, *of_roles, *of_directions)
-    return Plan(layout, models, tasks, options, notes).overridden()

@@ -11,42 +11,45 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ... import files, limits
-from ...arguments import at_most
+from ... import files
+from ...arguments import TooLargeError, at_most
+from ...limits import affordable
 from ...messages import Advice, Note, Unsettled, brief, counted, listed, progress_bar
 from ..scores import Scores, check_size
 from . import lm_eval, mteb
 from .finish import as_asked, finish
-from .formats import _json_document, decode, refuse_other_tools
+from .formats import decode, json_document, refuse_other_tools
 from .options import Options
 from .runs import Document, unreadable
 
 TOOLS = {"lm-evaluation-harness": lm_eval, "MTEB": mteb}
 OPTIONS = {"keep", "drop", "lower_is_better", "encoding", "metric"}  # These apply to both tools.
 OTHER_SUFFIXES = (".csv", ".tsv", ".jsonl")
+SAMPLES = re.compile(r'[\s\[]*\{\s*"doc_id":')  # This is how the harness begins a file of samples.
 
 
 def documents(paths: Iterable[files.FilePath], encoding: str | None = None) -> list[Document]:
     """Read these files, and the JSON files in and below these folders."""
     given = [Path(x).expanduser().absolute() for x in paths]
     found: list[Path] = []
+    most = affordable(seconds=0.005)  # Each file is opened, decoded and parsed.
     for path in given:
         path.stat()  # A missing file is the caller's mistake, so we let this raise.
         found += _files_below(path, ".json") if path.is_dir() else [path]
-        at_most(len(found), limits.MAX_RESULT_FILES, "result files", "Give a list of fewer.")
+        at_most(len(found), most, "result files", "Give a list of fewer.")
     found = [x for x in found if not _is_litter(x)] or found
     read = []
     with progress_bar("reading", len(found), "files") as progress:
         for path in sorted(set(found)):
             try:
-                read.append(_parsed(files.read_bytes(path, limits.MAX_TABLE_BYTES), path, encoding))
+                read.append(_parsed(files.read_bytes(path), path, encoding))
             except (ValueError, OSError) as error:
                 read.append(Document(path, error))
             progress.update()
     if not any(map(_tool, read)):
         # These files will be refused. We glance at the others, so that the refusal can quote one.
         for folder in filter(Path.is_dir, given):
-            others = islice(_files_below(folder, *OTHER_SUFFIXES), limits.MAX_RESULT_FILES)
+            others = islice(_files_below(folder, *OTHER_SUFFIXES), most)
             read += map(_glanced_at, sorted(others))
     return read
 
@@ -86,10 +89,12 @@ def _glanced_at(path: Path) -> Document:
 def _parsed(data: bytes, path: Path, encoding: str | None) -> Document:
     try:
         text, notes = decode(data, encoding)
+    except TooLargeError as error:
+        return Document(path, error, _opening(data))
     except ValueError:
         return Document(path, UnicodeError("Its bytes could not be decoded."), _opening(data))
     try:
-        content = _json_document(text)
+        content = json_document(text)
     except ValueError as error:
         content = error
     if content is None:
@@ -170,10 +175,9 @@ def _on_skipped(others: list[Document]) -> list[Note]:
     return notes
 
 
-# Why some files cannot be read as results, and what the user can do instead.
+# If no tool of ours wrote the files, the refusal says what they are and how pandas could read them.
 
 
-SAMPLES = re.compile(r'[\s\[]*\{\s*"doc_id":')  # This is how the harness begins a file of samples.
 INSTEAD = "pass it in place of the scores, after negating any task on which lower is better"
 # For each suffix: what we suppose that a file holds, and how pandas would then read the file p.
 RECIPES = {

@@ -1,4 +1,4 @@
-"""Excel's .xlsx."""
+"""The sheets of an Excel workbook in the .xlsx format."""
 
 import io
 import re
@@ -10,9 +10,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from ... import limits
 from ...arguments import TooLargeError, at_most
-from ...limits import LARGEST_LENGTH
+from ...limits import LARGEST_LENGTH, MAX_FILE_BYTES, affordable
 from ...messages import Advice, Note, listed
 from .grid import UNSAVED_FORMULA, Cell, Grid, Row, Sheet
 
@@ -50,7 +49,7 @@ def sheets(data: bytes) -> list[Sheet]:
     with _damage():
         archive = zipfile.ZipFile(io.BytesIO(data))
         size, names = sum(part.file_size for part in archive.infolist()), archive.namelist()
-        at_most(size, limits.MAX_UNPACKED_BYTES, "bytes in the unpacked workbook", "Save a CSV.")
+        at_most(size, MAX_FILE_BYTES, "bytes in the unpacked workbook", "Save a CSV.")
         if not any(name.startswith("xl/") for name in names):
             kind = next(filter(None, map(OTHER_ARCHIVES.get, names)), "a ZIP archive")
             raise ValueError(f"it is {kind}, which cannot be read. Unpack it, or export a CSV.")
@@ -63,16 +62,23 @@ def sheets(data: bytes) -> list[Sheet]:
     ]
 
 
+def _check_size(cells: int) -> None:
+    """A cell is kept in the XML, in a dict by its place, and in a list by its column."""
+    at_most(cells, affordable(memory=800), "cells in the sheet")
+
+
 def _grid(page: Any, archive: zipfile.ZipFile, part: str) -> Grid:
     from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter, range_boundaries
 
     with _damage():
-        cells, notes = _cells(page)
         source = archive.read(part)
+        # openpyxl takes a minute to reach the limit, so we first count the values in the XML.
+        _check_size(source.count(b"</v>") - source.count(b"<v></v>") + source.count(b"</t></is>"))
+        cells, notes = _cells(page)
         for name in re.findall(FORMULA, source):
             cells.setdefault(coordinate_to_tuple(name.decode()), UNSAVED_FORMULA)
         lines, columns = (sorted({place[k] for place in cells}) for k in (0, 1))
-        at_most(len(lines) * len(columns), limits.MAX_SCORES + 100_000, "cells in the sheet")
+        _check_size(len(lines) * len(columns))
         merges = [range_boundaries(name.decode()) for name in re.findall(MERGE, source)]
         for left, top, right, bottom in (x for x in merges if (x[1], x[0]) in cells):
             across, down = (
@@ -105,7 +111,7 @@ def _cells(page: Any) -> tuple[Places, list[str]]:
             is_percent = "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format or "")
             numbers[cell.column].append((cell.row, float(cell.value), is_percent))
         cells[cell.row, cell.column] = str(cell.value)
-        at_most(len(cells), limits.MAX_SCORES + 100_000, "cells in the sheet")
+        _check_size(len(cells))
     mixed = 0
     for column, found in numbers.items():
         plain = [x for _, x, is_percent in found if not is_percent]

@@ -55,6 +55,7 @@ CONTROLS = (
     "menu",
 )
 RESAMPLES = 200
+MODELS_SHOWN = 15  # In the still picture.
 
 
 class LeaderboardExplorer(Widget):
@@ -184,7 +185,6 @@ class LeaderboardExplorer(Widget):
         self._download(f"ranking.{kind}", report.writers()[kind]())
 
     def _still(self) -> dict[str, str]:
-
         return as_picture(plot_comparison(self._state.attacked))
 
     def _alt(self) -> str:
@@ -196,13 +196,8 @@ class LeaderboardExplorer(Widget):
         )
 
 
-# A leaderboard comparison as a still picture: the map of tasks, and the two rankings.
-
-
-MODELS_SHOWN = 15
-
-
 def plot_comparison(comparison: Comparison) -> Figure:
+    """Draw the still picture: the map of the tasks, and the two rankings."""
     figure = new_figure(9, 4, managed=False)
     tasks, models = figure.subplots(1, 2)
     weights = comparison.weights.values

@@ -11,10 +11,10 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ... import limits
 from ...arguments import at_most, number, one_of, whole
 from ...arrays import Floats, Ints
 from ...labels import match
+from ...limits import affordable
 from ...messages import Note, Unsettled, brief
 from ...rules.catalogue import BUILT_IN
 from ...rules.rule import Rule
@@ -57,7 +57,8 @@ class TableState:
         scores = as_scores(scores)
         table = scores.table
         remedy = "task_weights takes more."
-        at_most(table.shape[1], limits.MAX_WIDGET_TASKS, "tasks for the widget", remedy)
+        # Each step that can be undone keeps its own tables of what every pair of tasks shares.
+        at_most(table.shape[1], affordable(memory=500, power=2), "tasks for the widget", remedy)
         # The spreads in an upload may not be standard errors, so they wait to be chosen.
         is_upload = example == OWN and kept.get("file")
         in_use = dataclasses.replace(scores, errors=None) if is_upload else scores
@@ -225,10 +226,9 @@ def _named(text: str, labels: Any) -> Hashable:
     raise ValueError(f"{brief(text)} is no longer in the table.")
 
 
-# An explanation with what the leaderboard widget adds: a map, and an attack by copies.
-
-
 class Comparison(Explanation):
+    """An explanation with what the widget adds: a map of the tasks, and an attack by copies."""
+
     def __init__(self, scores: Scores, rule: Rule, r: float | None, by: str, gaps: str) -> None:
         weights = weigh_tasks(scores, r, rule=rule)
         try:

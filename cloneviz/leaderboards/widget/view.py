@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ... import limits
+from ...limits import MAX_UPLOAD_BYTES
 from ...messages import Arguments, Doubt, Note, counted, in_words
 from ...plotting import COLOURS
 from ..aggregates import AGGREGATES
@@ -22,12 +22,28 @@ PARTNERS_SHOWN = 8
 PARTS_SHOWN = 14
 QUICK_TASKS = 200  # Up to so many, weighing again at other radii keeps up with a click.
 
+# On the page, a note's advice names these controls in place of the arguments.
+OF_THE_RANKING = {"by": "“Rank by”", "gaps": "“Gaps”", "r": "“r”", "rule": "“Rule”"}
+OF_AN_UPLOAD = {
+    "sheet": "“Sheet”",
+    "transpose": "“Rows are”",
+    "model": "“Names from”",
+    "task": "“Tasks from”",
+    "score": "“Scores from”",
+    "decimal": "“Decimals”",
+    "pairs": "“a/b cells”",
+    "repeated": "“Repeats”",
+    "missing": "“Gaps are”",
+    "header": "“Header line”",
+    "encoding": "“Encoding”",
+} | dict.fromkeys(("keep", "drop", "lower_is_better"), "the lists of tasks and models")
+
 
 def describe(state: TableState) -> dict[str, Any]:
     honest, own = state.honest, {OWN: state.own[0]} if state.own else {}
     return {
         "colours": COLOURS,
-        "uploadLimit": limits.MAX_UPLOAD_BYTES,
+        "uploadLimit": MAX_UPLOAD_BYTES,
         "tab": state.tab,
         "table": state.example,
         "choices": {
@@ -187,25 +203,6 @@ def _story(state: TableState, row: pd.Series) -> str:
         copies, task = counted(state.copies, "copy", "copies"), state.honest.best_task(state.model)
         sentences.append(f"Both rankings include the attack's {copies} of {task}.")
     return " ".join(sentences)
-
-
-# A note's advice in the page's own words, which name controls and not arguments.
-
-
-OF_THE_RANKING = {"by": "“Rank by”", "gaps": "“Gaps”", "r": "“r”", "rule": "“Rule”"}
-OF_AN_UPLOAD = {
-    "sheet": "“Sheet”",
-    "transpose": "“Rows are”",
-    "model": "“Names from”",
-    "task": "“Tasks from”",
-    "score": "“Scores from”",
-    "decimal": "“Decimals”",
-    "pairs": "“a/b cells”",
-    "repeated": "“Repeats”",
-    "missing": "“Gaps are”",
-    "header": "“Header line”",
-    "encoding": "“Encoding”",
-} | dict.fromkeys(("keep", "drop", "lower_is_better"), "the lists of tasks and models")
 
 
 def on_the_page(said: str | Exception, can_be_read_again: bool = False) -> str:
