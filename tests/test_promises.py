@@ -6,11 +6,9 @@ import re
 
 import pytest
 from helpers import DATA, ROOT
-from record_api import flags, lessons, parameters, public_objects
+from record_api import flags, instances, lessons, parameters, public_objects
 
 import cloneviz as cv
-from cloneviz import cli
-from cloneviz.cli import main
 
 PRESENT_LESSONS = lessons(ROOT / "notebooks")
 
@@ -27,6 +25,14 @@ def released(kind):
 @pytest.fixture(scope="module")
 def api():
     return public_objects()
+
+
+@pytest.fixture(scope="module")
+def owners():
+    """By the name of a class, the objects that must have all of its released members."""
+    found = {name: [instance] for name, instance in instances().items()}
+    found["Weights"].append(cv.uniform({"A": 0, "B": 1}))
+    return found
 
 
 def is_kept(old_default, new_default):
@@ -46,9 +52,15 @@ def breaks(old, new):
 
 
 @pytest.mark.parametrize(("name", "signature"), released("api"))
-def test_a_released_call_still_works(api, name, signature):
-    assert name in api
-    assert signature is None or not breaks(signature, parameters(api[name]))
+def test_a_released_call_still_works(api, owners, name, signature):
+    owner, _, member = name.partition(".")
+    # A member may now be inherited, from pandas for example, and then `api` does not list it.
+    if member and owner in owners:
+        things = [getattr(instance, member) for instance in owners[owner]]
+    else:
+        things = [api[name]]
+    for thing in things:
+        assert signature is None or not breaks(signature, parameters(thing))
 
 
 @pytest.mark.parametrize(
@@ -75,42 +87,27 @@ def test_a_released_flag_is_still_there_with_all_its_choices(command, old):
 @pytest.mark.parametrize(("name", "cells"), released("lessons"))
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.slow
-def test_a_released_lesson_still_runs(name, cells):
-    """That covers each exercise, question, figure and example that the lesson calls by name."""
+def test_a_released_lesson_runs_and_its_exercises_wait_for_an_answer(name, cells, monkeypatch):
+    exercises = [cell for cell in cells if "cv.check_exercise(" in cell]
     if cells == PRESENT_LESSONS.get(name):
-        pytest.skip("nbval runs this very code.")
+        # nbval runs this very code, so we can leave out all but the imports and the exercises.
+        cells = [cells[0], *exercises]
+    check, feedback = cv.check_exercise, []
+    monkeypatch.setattr(cv, "check_exercise", lambda *given: feedback.append(check(*given)))
     variables = {"display": lambda *shown: None}
     for cell in cells:
         exec(cell, variables)
+    assert feedback
+    assert [each.passed for each in feedback] == [None] * len(exercises)
 
 
 def test_released_names_that_are_passed_as_text():
-    for number in (f"{lesson}.{k}" for lesson in range(10) for k in (1, 2)):
-        assert cv.check_exercise(number, ...).passed is None
     for name in ("circling_clone", "off_centre_pair", "flood", "locality_ring", "conflict"):
         assert cv.Explorer.ready(name).points
     assert cv.Explorer.ready("dummy_dimension").points
     rules = "g_r f_nu uniform voronoi inverse_density cluster_average class_uniform"
     for rule in rules.split():
         assert sum(cv.Explorer(rules=rule).weights) == pytest.approx(1)
-
-
-@pytest.mark.parametrize(
-    ("command", "passed_on"),
-    [
-        ("lab", "jupyterlab"),
-        ("lab course --port=8900", "--port=8900"),
-        ("lab --port 8900", "--port=8900"),
-        ("lab --ServerApp.base_url /x course", "--ServerApp.base_url=/x"),
-        ("app --no-browser", "--no-browser"),
-        ("app --ip=127.0.0.2", "--Voila.ip=127.0.0.2"),
-    ],
-)
-def test_released_commands(command, passed_on, monkeypatch):
-    started = []
-    monkeypatch.setattr(cli, "_serve", started.append)
-    main(command.split())
-    assert passed_on in started[0]
 
 
 def section(text, title):

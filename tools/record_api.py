@@ -19,12 +19,12 @@ from cloneviz.cli import main
 BOX = [(0, 0), (8, 8)]
 
 
-def public_objects():
-    """Each public name, and an instance of every class that a user gets hold of."""
+def instances():
+    """An instance of every class that a user gets hold of."""
     report = cv.check_axioms(lambda p: None if len(p) == 6 else cv.uniform(p), locality=2, box=BOX)
     scores = cv.load_example("vtab")
     why = cv.explain(scores)
-    instances = {
+    return {
         "Weights": cv.uniform([0]),
         "Scene": cv.Scene([0]),
         "Element": cv.Scene([0]).elements[0],
@@ -38,7 +38,7 @@ def public_objects():
         "Verdict": report["locality"],
         "Witness": report["locality"].witness,
         "RuleFailure": report.failures[0],
-        "Feedback": cv.check_exercise("0.1", ...),
+        "Feedback": cv.check_exercise("three-copies", ...),
         "TaskWeights": why.weights,
         "Explanation": why,
         "Proposal": why.proposed(scores.table.iloc[:, 0]),
@@ -46,11 +46,15 @@ def public_objects():
         "Sensitivity": cv.sensitivity(scores.table.iloc[:3, :2]),
         "Validation": cv.validate(lambda p, r, **_: cv.uniform(p), dimensions=[2], samples=[8]),
     }
+
+
+def public_objects():
+    """Each public name, and each member that a class has not inherited from another package."""
     found = {name: getattr(cv, name) for name in cv.__all__}
     for name, module in list(found.items()):
         if inspect.ismodule(module):
             found |= {f"{name}.{member}": getattr(module, member) for member in module.__all__}
-    for name, instance in instances.items():
+    for name, instance in instances().items():
         foreign = [c for c in type(instance).__mro__ if not c.__module__.startswith("cloneviz")]
         inherited = {member for base in foreign for member in dir(base)}
         for member in dir(instance):

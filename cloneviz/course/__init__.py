@@ -1,4 +1,4 @@
-"""What lessons use beside the toolkit: an opening line, questions, exercises and figures."""
+"""What lessons use beside the toolkit: an opening line, questions, exercises, figures and data."""
 
 from pathlib import Path
 from typing import Any
@@ -6,9 +6,12 @@ from typing import Any
 import pandas as pd
 
 from ..arguments import one_of
+from .answers import Exercise
 from .questions import QUESTIONS, Question
 
 __all__ = ["Exercise", "Question", "data", "figure", "predict", "start"]
+
+TABLES = Path(__file__).parent / "data"  # tools/make_course_data.py rebuilds them.
 
 
 def start() -> None:
@@ -108,15 +111,5 @@ def data(name: str) -> Any:
     >>> data("house-votes").shape
     (435, 16)
     """
-    return load(name)
-
-
-# Tables for the lessons that are not leaderboards. tools/make_course_data.py rebuilds them.
-
-
-FOLDER = Path(__file__).parent / "data"
-
-
-def load(name: str) -> pd.DataFrame:
-    names = sorted(file.stem for file in FOLDER.glob("*.csv"))
-    return pd.read_csv(FOLDER / f"{one_of(name, 'name', names)}.csv", index_col=0)
+    names = sorted(file.stem for file in TABLES.glob("*.csv"))
+    return pd.read_csv(TABLES / f"{one_of(name, 'name', names)}.csv", index_col=0)

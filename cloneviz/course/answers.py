@@ -1,8 +1,6 @@
 """An exercise: its right answer, and the hints for wrong ones."""
 
-import sys
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,6 +9,10 @@ from ..arguments import number
 from ..messages import brief
 
 DEFAULT_HINT = "That is not the answer."
+
+
+class Wrong(Exception):
+    """A judge raises this for a wrong answer, with a hint as its message."""
 
 
 class Exercise:
@@ -110,34 +112,3 @@ def _numbers(value: Any) -> Any:
     except (TypeError, ValueError):
         return None
     return array if np.isfinite(array).all() else None
-
-
-# How a judge says that an answer is wrong.
-
-
-class Wrong(Exception):
-    """Its message is a hint."""
-
-
-def require(condition: Any, hint: str) -> None:
-    if not condition:
-        raise Wrong(hint)
-
-
-def is_close(answer: Any, expected: Any, slack: float = 1e-3) -> bool:
-    values = np.asarray(answer, dtype=float)
-    return values.shape == np.shape(expected) and bool(np.abs(values - expected).max() <= slack)
-
-
-def without(modules: list[str], hint: str, work: Callable[[], Any]) -> Any:
-    """Do the work, and give the hint if it ran any code from these parts of cloneviz."""
-    files: set[str] = set()
-    profiler = sys.getprofile()
-    sys.setprofile(lambda frame, *_: files.add(frame.f_code.co_filename))
-    try:
-        result = work()
-    finally:
-        sys.setprofile(profiler)
-    forbidden = tuple(str(Path(__file__).parents[1] / module) for module in modules)
-    require(not any(file.startswith(forbidden) for file in files), hint)
-    return result

@@ -1,4 +1,4 @@
-"""The exercise checker."""
+"""The course's exercises by name, and `check_exercise`, which tells a student how they did."""
 
 import html
 from dataclasses import dataclass
@@ -7,89 +7,7 @@ from typing import Any
 from ..arguments import one_of
 from . import judges
 from .answers import Exercise, Wrong
-from .judges import a_g_r_from_numpy, weighs_the_house, withstands_bent_copies
 
-
-@dataclass(frozen=True, repr=False)
-class Feedback:
-    """`passed` is None while the exercise has no answer."""
-
-    passed: bool | None
-    message: str
-
-    def __bool__(self) -> bool:
-        return bool(self.passed)
-
-    def __repr__(self) -> str:
-        mark = {True: "✓ Right.", False: "✗ Not yet.", None: "○ No answer yet."}[self.passed]
-        return f"{mark} {self.message}".strip()
-
-    def _repr_html_(self) -> str:
-        colour = {True: "#0072b2", False: "#d55e00", None: "#8c8c8c"}[self.passed]
-        style = f"border-left:4px solid {colour};padding:4px 10px"
-        return f'<div style="{style}">{html.escape(repr(self))}</div>'
-
-
-class _Unanswered(BaseException):
-    """Not an Exception, so that it passes through the checks that report a function's errors."""
-
-
-def check_exercise(number: str | Exercise, answer: Any) -> Feedback:
-    """Check the answer to one of the course's exercises, or to your own.
-
-    Parameters
-    ----------
-    number : str or course.Exercise
-        The exercise. One of the course's is given by its name, such as "2.1" or "topics".
-    answer : object
-        What the exercise asks for: a number, a list or a function. ``...`` means no answer yet.
-
-    Returns
-    -------
-    Feedback
-        With `passed` (None while there is no answer) and a `message`.
-
-    Raises
-    ------
-    ValueError
-        If there is no such exercise.
-
-    Notes
-    -----
-    A wrong answer gets a hint and raises nothing, so that Run All goes on.
-
-    Examples
-    --------
-    >>> check_exercise("0.1", 1 / 9)
-    ✓ Right.
-    """
-    is_own = isinstance(number, Exercise)
-    judge: Any = number if is_own else EXERCISES[one_of(number, "number", EXERCISES)]
-
-    def call(*arguments: Any, **options: Any) -> Any:
-        return _answered(answer(*arguments, **options))
-
-    try:
-        judge(call if callable(answer) else _answered(answer))
-    except _Unanswered:
-        return Feedback(None, "Replace the ... and run the cell again.")
-    except Wrong as hint:
-        return Feedback(False, str(hint))
-    except (Exception, SystemExit) as error:
-        return Feedback(False, f"Checking your answer raised {type(error).__name__}: {error}")
-    return Feedback(True, "")
-
-
-def _answered(value: Any) -> Any:
-    if value is ...:
-        raise _Unanswered
-    return value
-
-
-# The course's exercises, by name.
-
-
-# Students keep old copies of the lessons, so no name may go or change its meaning.
 EXERCISES = {
     "three-copies": Exercise(
         1 / 9,
@@ -148,7 +66,7 @@ EXERCISES = {
         },
     ),
     "greedy-clone": Exercise(judges.a_greedy_clone),
-    "town": Exercise(lambda metres: judges.a_radius_for_two_towns(metres / 500)),
+    "town": Exercise(judges.a_radius_for_the_town),
     "fifty-numbers": Exercise(judges.a_radius_in_fifty_dimensions),
     "median-dart": Exercise(
         2 * 0.5**0.1,
@@ -225,7 +143,7 @@ EXERCISES = {
         "A task in no group is a group of its own. How many groups are there now?",
         mistakes={1 / 4: "The three copies do not form one group. Each is a group of its own."},
     ),
-    "bent-copies": Exercise(withstands_bent_copies),
+    "bent-copies": Exercise(judges.withstands_bent_copies),
     "discord": Exercise(judges.full_disagreement),
     "fallen-leader": Exercise(judges.a_fallen_leader),
     "sybil-cost": Exercise(
@@ -238,31 +156,82 @@ EXERCISES = {
         },
     ),
     "units": Exercise(judges.fitting_units),
-    "numpy-g-r": Exercise(a_g_r_from_numpy),
-    "house-votes": Exercise(weighs_the_house),
-    # No present lesson sets the rest.
-    "1.2": Exercise(judges.the_lightest_task),
-    "5.1": Exercise(judges.a_radius_for_two_towns),
-    "5.2": Exercise(judges.a_density_for_two_towns),
-    "6.1": Exercise(100, "The error falls as one over the square root of the samples."),
-    "7.2": Exercise(judges.the_family_weight),
-    "9.1": Exercise(1 / 4, "However many they are, equal accounts share one ball."),
-    "9.2": Exercise(judges.jaccard),
+    "numpy-g-r": Exercise(judges.a_g_r_from_numpy),
+    "house-votes": Exercise(judges.weighs_the_house),
 }
-FORMER_NAMES = {
-    "0.1": "three-copies",
-    "0.2": "heavy-point",
-    "1.1": "copies-needed",
-    "2.1": "three-on-a-line",
-    "2.2": "from-cells",
-    "3.1": "unfair-twins",
-    "3.2": "reach-of-clones",
-    "4.1": "largest-class",
-    "4.2": "fair-rule",
-    "6.2": "careful-darts",
-    "7.1": "tidy-table",
-    "8.1": "discord",
-    "8.2": "fallen-leader",
-    "project": "bent-copies",
-}
-EXERCISES |= {former: EXERCISES[name] for former, name in FORMER_NAMES.items()}
+
+
+@dataclass(frozen=True, repr=False)
+class Feedback:
+    """`passed` is None while the exercise has no answer."""
+
+    passed: bool | None
+    message: str
+
+    def __bool__(self) -> bool:
+        return bool(self.passed)
+
+    def __repr__(self) -> str:
+        mark = {True: "✓ Right.", False: "✗ Not yet.", None: "○ No answer yet."}[self.passed]
+        return f"{mark} {self.message}".strip()
+
+    def _repr_html_(self) -> str:
+        colour = {True: "#0072b2", False: "#d55e00", None: "#8c8c8c"}[self.passed]
+        style = f"border-left:4px solid {colour};padding:4px 10px"
+        return f'<div style="{style}">{html.escape(repr(self))}</div>'
+
+
+class _Unanswered(BaseException):
+    """Not an Exception, so that it passes through the checks that report a function's errors."""
+
+
+def check_exercise(number: str | Exercise, answer: Any) -> Feedback:
+    """Check the answer to one of the course's exercises, or to your own.
+
+    Parameters
+    ----------
+    number : str or course.Exercise
+        The exercise. One of the course's is given by its name, such as "topics".
+    answer : object
+        What the exercise asks for: a number, a list or a function. ``...`` means no answer yet.
+
+    Returns
+    -------
+    Feedback
+        With `passed` (None while there is no answer) and a `message`.
+
+    Raises
+    ------
+    ValueError
+        If there is no such exercise.
+
+    Notes
+    -----
+    A wrong answer gets a hint and raises nothing, so that Run All goes on.
+
+    Examples
+    --------
+    >>> check_exercise("three-copies", 1 / 9)
+    ✓ Right.
+    """
+    is_own = isinstance(number, Exercise)
+    judge: Any = number if is_own else EXERCISES[one_of(number, "number", EXERCISES)]
+
+    def call(*arguments: Any, **options: Any) -> Any:
+        return _answered(answer(*arguments, **options))
+
+    try:
+        judge(call if callable(answer) else _answered(answer))
+    except _Unanswered:
+        return Feedback(None, "Replace the ... and run the cell again.")
+    except Wrong as hint:
+        return Feedback(False, str(hint))
+    except (Exception, SystemExit) as error:
+        return Feedback(False, f"Checking your answer raised {type(error).__name__}: {error}")
+    return Feedback(True, "")
+
+
+def _answered(value: Any) -> Any:
+    if value is ...:
+        raise _Unanswered
+    return value

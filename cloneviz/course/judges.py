@@ -1,7 +1,10 @@
 """Judges for the exercises that have many right answers. Each returns, or else gives a hint."""
 
+import sys
 import warnings
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,17 +18,45 @@ from ..leaderboards.datasets import load_example
 from ..leaderboards.ranking import leaderboard
 from ..leaderboards.scores import as_scores
 from ..leaderboards.stability import diversity
-from ..leaderboards.tasks import task_weights
 from ..points import as_points
 from ..rules.graph import graph_weights
-from ..rules.local_voting import f_nu, g_r
+from ..rules.local_voting import g_r
 from ..rules.voronoi import voronoi
 from ..validation.validate import validate
 from ..weights import read_result
-from . import load
-from .answers import Wrong, is_close, require, without
+from . import data
+from .answers import Wrong
 
-TWO_TOWNS = [(0, 0), (0.1, 0), (0, 0.1), (0.1, 0.1), (0.05, 0.2), (3, 0)]
+HOUSES = [(0, 0), (50, 0), (0, 50), (50, 50), (25, 100), (1500, 0)]  # In metres.
+
+# Two judges flood a real table with copies of one column, and see what the flood gains.
+BBH_TASKS = [13, 0, 1, 4, 5, 6, 20, 26]  # The first is the one that is copied.
+TASK_COPIES, MOST_FOR_A_FAMILY = 12, 0.25
+QUESTION, QUESTION_COPIES = "synfuels-corporation-cutback", 8
+
+
+def require(condition: Any, hint: str) -> None:
+    if not condition:
+        raise Wrong(hint)
+
+
+def is_close(answer: Any, expected: Any, slack: float = 1e-3) -> bool:
+    values = np.asarray(answer, dtype=float)
+    return values.shape == np.shape(expected) and bool(np.abs(values - expected).max() <= slack)
+
+
+def without(modules: list[str], hint: str, work: Callable[[], Any]) -> Any:
+    """Do the work, and give the hint if it ran any code from these parts of cloneviz."""
+    files: set[str] = set()
+    profiler = sys.getprofile()
+    sys.setprofile(lambda frame, *_: files.add(frame.f_code.co_filename))
+    try:
+        result = work()
+    finally:
+        sys.setprofile(profiler)
+    forbidden = tuple(str(Path(__file__).parents[1] / module) for module in modules)
+    require(not any(file.startswith(forbidden) for file in files), hint)
+    return result
 
 
 def a_heavy_point(points: Any) -> None:
@@ -35,17 +66,10 @@ def a_heavy_point(points: Any) -> None:
     require(heaviest > 0.45, f"The heaviest has {heaviest:.3f}. Make the other two share a disc.")
 
 
-def the_lightest_task(name: Any) -> None:
-    weights = task_weights(load_example("mmlu"))
-    require(name in weights.labels, "Give a task's name, spelt as in the table.")
-    is_lightest = weights[name] <= (weights.values + weights.error).min()
-    require(is_lightest, "Some task weighs less. A Series has a method idxmin().")
-
-
 def from_cells(function: Any) -> None:
     for points in ([(0, 0), (1, 0), (9, 0)], [(0, 0), (0.5, 0), (0, 0.7), (1.5, 1)]):
         hint = "Add up the cells yourself, without calling cloneviz's own g_r."
-        weights = without(["rules/local_voting", "definition"], hint, partial(function, points, 1))
+        weights = without(["rules", "definition"], hint, partial(function, points, 1))
         weights = np.asarray(weights, dtype=float)
         require(is_close(weights.sum(), 1), "The weights must sum to 1: divide by the total.")
         require(is_close(weights, g_r(points, 1), 1e-9), "Each member gets a cell's area / depth.")
@@ -86,15 +110,10 @@ def a_rule_on_graphs(rule: Any) -> None:
     require(not broken, f"It breaks {' and '.join(broken)}. Does it go by the vertices' order?")
 
 
-def a_radius_for_two_towns(r: Any) -> None:
-    lone = g_r(TWO_TOWNS, r)[-1]
-    advice = "a larger" if r < 1.5 else "a smaller"
+def a_radius_for_the_town(r: Any) -> None:
+    lone = g_r(HOUSES, r).values[-1]
+    advice = "a larger" if r < 750 else "a smaller"
     require(lone > 0.45, f"The lone point gets {lone:.3f}. Try {advice} radius.")
-
-
-def a_density_for_two_towns(nu: Any) -> None:
-    lone = f_nu(TWO_TOWNS, 6, nu)[-1]
-    require(lone > 0.44, f"The lone point gets {lone:.3f}. Put ν's mass on the radii of 5.1.")
 
 
 def a_sound_estimator(estimator: Any) -> None:
@@ -113,13 +132,6 @@ def a_tidy_table(scores: Any) -> None:
     require((table["Latency"] < 0).all(), "Less latency is better: see lower_is_better=.")
 
 
-def the_family_weight(total: Any) -> None:
-    table = load_example("bbh").table
-    weights = task_weights(table.assign(**{f"copy {k}": table["Navigate"] for k in range(20)}))
-    is_right = is_close(total, 21 * weights["Navigate"], 0.003)
-    require(is_right, "Weigh the table with its 20 copies, then add up all 21 weights.")
-
-
 def full_disagreement(table: Any) -> None:
     checked = as_scores(table).table
     require(checked.shape == (3, 3), "Give three models and three tasks.")
@@ -133,14 +145,6 @@ def a_fallen_leader(weights: Any) -> None:
     ranks = leaderboard(scores, weights=weights)["rank"]
     rank = ranks[leaderboard(scores).index[0]]
     require(rank > 10, f"The leader is at rank {rank:g}. On which task is it weakest?")
-
-
-def jaccard(distance: Any) -> None:
-    cases = [("a b c", "b c d", 0.5), ("a b", "c", 1), ("a b", "b a a", 0)]
-    cases += [("stop the bus", "post the sub", 0.8)]  # The same letters, in other words.
-    for a, b, expected in cases:
-        found = distance(a, b)
-        require(is_close(found, expected), f"{a!r} and {b!r} are {expected} apart, not {found}.")
 
 
 def the_lightest_of_six(points: Any) -> None:
@@ -183,20 +187,12 @@ def fitting_units(place: Any) -> None:
     require(lightest > 0.18, "Different people share voters. Keep them about 2r apart, or more.")
 
 
-# The judges of the larger tasks. Two of them flood a real table, and see what the flood gains.
-
-
-TASKS = [13, 0, 1, 4, 5, 6, 20, 26]  # Of BBH. The first is the one that is copied.
-COPIES, MOST = 12, 0.25
-QUESTION, QUESTION_COPIES = "synfuels-corporation-cutback", 8
-
-
 def withstands_bent_copies(weigh: Any) -> None:
-    table, rng = load_example("bbh").table.iloc[:, TASKS].to_numpy(), np.random.default_rng(0)
+    table, rng = load_example("bbh").table.iloc[:, BBH_TASKS].to_numpy(), np.random.default_rng(0)
     task = table[:, 0]
-    z, bends = (task - task.mean()) / task.std(), np.linspace(-1.5, 1.5, COPIES)
+    z, bends = (task - task.mean()) / task.std(), np.linspace(-1.5, 1.5, TASK_COPIES)
     floods = {
-        "exact": [task] * COPIES,
+        "exact": [task] * TASK_COPIES,
         "noisy": [task + rng.normal(0, 0.05 * task.std(), len(task)) for _ in bends],
         "bent": [
             np.tanh(2 * (z - b)) if k % 2 else b * np.exp(2 * b * z) for k, b in enumerate(bends)
@@ -204,10 +200,12 @@ def withstands_bent_copies(weigh: Any) -> None:
     }
     for name, copies in floods.items():
         weights = _weighed(weigh, pd.DataFrame(np.column_stack([*copies, table])), rng)
-        family, others = weights[: COPIES + 1], weights[COPIES + 1 :]
+        family, others = weights[: TASK_COPIES + 1], weights[TASK_COPIES + 1 :]
         hint = " What does bending leave unchanged?" if name == "bent" else ""
-        said = f"The family of {name} copies gets {family.sum():.2f}, and may have {MOST}.{hint}"
-        require(family.sum() <= MOST, said)
+        said = f"The family of {name} copies gets {family.sum():.2f}"
+        require(
+            family.sum() <= MOST_FOR_A_FAMILY, f"{said}, and may have {MOST_FOR_A_FAMILY}.{hint}"
+        )
         require(
             others.min() >= 0.05, f"Beside {name} copies, an honest task gets {others.min():.3f}."
         )
@@ -244,7 +242,7 @@ def a_g_r_from_numpy(estimate: Any) -> None:
 
 
 def weighs_the_house(weigh: Any) -> None:
-    votes, rng = load("house-votes"), np.random.default_rng(0)
+    votes, rng = data("house-votes"), np.random.default_rng(0)
     question, others = votes[QUESTION], votes.drop(columns=QUESTION)
 
     def family(copies: list[pd.Series]) -> float:

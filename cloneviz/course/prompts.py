@@ -13,16 +13,18 @@ from ..widgets.scripts import script, stylesheet
 from .questions import Question
 
 STATIC = Path(__file__).parent / "static"
-
-
-# A question whose answer stays out of sight until the reader has committed a guess.
-
-
 FRAME = "border:1px solid #8886;padding:8px 14px"
+RUN_ALL = (
+    "<b>Choose Run ▸ Run All Cells.</b> Until you do, the figures are only pictures. "
+    "If you had built a scene of your own, its figure will then offer to restore it."
+)
 
 
 class Prediction(Widget):
-    """The page reveals the answer by itself, and then tells Python what the guess was."""
+    """A question whose answer stays out of sight until the reader has committed a guess.
+
+    The page reveals the answer by itself, and then tells Python what the guess was.
+    """
 
     _esm = script(STATIC / "prediction.js")
     _css = stylesheet(STATIC / "prediction.css")
@@ -72,16 +74,9 @@ def _as_html(result: Any, alt: str) -> str:
     return f'<p><img alt="{alt}" src="data:image/png;base64,{picture}"></p>'
 
 
-# The line at the top of a lesson, which says whether Python is there.
-
-
-STILL = (
-    "<b>Choose Run ▸ Run All Cells.</b> Until you do, the figures are only pictures. "
-    "If you had built a scene of your own, its figure will then offer to restore it."
-)
-
-
 class Opening(Widget):
+    """The line at the top of a lesson, which says whether Python is there."""
+
     _esm = script(STATIC / "opening.js")
     _marks: ClassVar[dict[str, Any]] = {"kind": "opening"}
 
@@ -89,4 +84,4 @@ class Opening(Widget):
         return "Opening()"
 
     def _still(self) -> dict[str, str]:
-        return {"text/html": STILL}
+        return {"text/html": RUN_ALL}

@@ -9,7 +9,7 @@ from helpers import ROOT, PretendPage
 from scipy.spatial.distance import cdist
 
 import cloneviz as cv
-from cloneviz.course.exercises import EXERCISES, FORMER_NAMES
+from cloneviz.course.exercises import EXERCISES
 from cloneviz.course.figures import FIGURES
 from cloneviz.course.lessons import STAMP, fingerprint
 from cloneviz.course.questions import QUESTIONS
@@ -29,25 +29,18 @@ WRONG = {
     "three-copies": 1 / 5,
     "heavy-point": [(0, 0), (3, 0), (6, 0)],
     "copies-needed": 5,
-    "1.2": "virology",
     "three-on-a-line": [1 / 3] * 3,
     "from-cells": lambda points, r: [1 / len(points)] * len(points),
     "unfair-twins": [(0.1, 0.5), (0.1, 0.51)],
     "reach-of-clones": 1.5,
     "largest-class": 1 / 7,
     "fair-rule": lambda points: cv.cluster_average(points, 1),
-    "5.1": 0.1,
-    "5.2": lambda r: 1,
-    "6.1": 10,
     "careful-darts": uniform_radius,
     "tidy-table": pd.DataFrame({"Accuracy": [81], "Latency": [120]}),
-    "7.2": 21 / 47,
     "discord": pd.DataFrame([[1, 1, 3], [2, 2, 2], [3, 3, 1]]),
     "fallen-leader": dict.fromkeys(
         ["ARC", "HellaSwag", "MMLU", "TruthfulQA", "Winogrande", "GSM8K"], 1
     ),
-    "9.1": 1000 / 1003,
-    "9.2": lambda a, b: len(set(a) ^ set(b)) / len(set(a) | set(b)),
     "topics": 50.6,
     "lightest-of-six": [0] * 6,
     "safe-distance": 0.1,
@@ -72,29 +65,6 @@ WRONG = {
     "graph-rule": lambda graph: np.arange(1, len(graph) + 1),
     "numpy-g-r": lambda points, r: uniform_radius(points, r, samples=4000, seed=0),
     "house-votes": lambda votes: cv.uniform(votes.fillna(0).T),
-}
-
-
-def word_distance(a, b):
-    first, second = set(a.split()), set(b.split())
-    return len(first ^ second) / len(first | second)
-
-
-def navigate_with_copies():
-    table = cv.load_example("bbh").table
-    table = table.assign(**{f"copy {k}": table["Navigate"] for k in range(20)})
-    return 21 * cv.task_weights(table)["Navigate"]
-
-
-# No lesson sets these, but students' older copies do.
-RETIRED = {
-    "1.2": lambda: "high school macroeconomics",
-    "5.1": lambda: 1.4,
-    "5.2": lambda: lambda r: float(1 < r < 1.6),
-    "6.1": lambda: 100,
-    "7.2": navigate_with_copies,
-    "9.1": lambda: 1 / 4,
-    "9.2": lambda: word_distance,
 }
 
 
@@ -125,15 +95,7 @@ def test_the_solution_passes_and_a_wrong_answer_gets_a_hint(number, cell, soluti
 
 
 def test_every_exercise_is_in_a_lesson():
-    assert sorted([*(case.id for case in exercises()), *RETIRED, *FORMER_NAMES]) == sorted(
-        EXERCISES
-    )
-
-
-@pytest.mark.parametrize("number", RETIRED)
-def test_a_retired_exercise_keeps_its_meaning(number):
-    assert cv.check_exercise(number, RETIRED[number]()).passed is True
-    assert cv.check_exercise(number, WRONG[number]).passed is False
+    assert sorted(case.id for case in exercises()) == sorted(EXERCISES)
 
 
 def by_correlation(votes, alpha):
@@ -162,6 +124,17 @@ def test_the_lessons_and_their_exercises_are_numbered_in_order():
         assert "](https://" in prose.partition("## Sources")[2]
 
 
+def by_cells(points, r):
+    tallies = np.zeros(len(points))
+    for cell in cv.cells(points, r):
+        tallies[list(cell.members)] += cell.area / len(cell.members)
+    return cv.Weights(tallies / tallies.sum())
+
+
+def test_an_answer_that_adds_up_the_cells_may_use_the_rest_of_cloneviz():
+    assert cv.check_exercise("from-cells", by_cells).passed is True
+
+
 def first_of_each_family(table):
     is_first = ~table.rank().T.duplicated() & ~np.triu(table.corr() > 0.98, 1).any(axis=0)
     return is_first / is_first.sum()
@@ -176,18 +149,22 @@ def first_of_each_family(table):
             "must sum to 1",
         ),
         ("careful-darts", uniform_radius, "within half its radius"),
-        ("9.2", lambda a, b: word_distance(" ".join(a), " ".join(b)), "stop the bus"),
         ("units", lambda age, income: (age / 100, income / 1e5), "Different people share"),
         ("bent-copies", lambda table: cv.uniform(table.T), "exact copies"),
         ("bent-copies", cv.task_weights, "bent copies"),
         ("bent-copies", first_of_each_family, "must weigh the same"),
-        ("2.2", cv.g_r, "without calling"),
+        ("from-cells", cv.g_r, "without calling"),
         ("from-cells", lambda points, r: cv.definition.g_r(points, r), "without calling"),
+        ("from-cells", lambda points, r: cv.sharing(points, r).sum(axis=1), "without calling"),
         ("numpy-g-r", lambda points, r: cv.g_r(points, r).values, "NumPy alone"),
+        ("numpy-g-r", lambda points, r: cv.definition.algorithm_1(points, r, 99), "NumPy alone"),
+        ("numpy-g-r", by_cells, "NumPy alone"),
+        ("town", 100, "a larger radius"),
+        ("town", 5000, "a smaller radius"),
         ("house-votes", lambda votes: cv.task_weights(votes.reset_index(drop=True)), "reversed"),
         ("house-votes", lambda votes: by_correlation(votes, alpha=0.01), "more gaps"),
-        ("0.1", 0.2, "plain average"),
-        ("2.1", [1.5, 1, 1.5], "tallies"),
+        ("three-copies", 0.2, "plain average"),
+        ("three-on-a-line", [1.5, 1, 1.5], "tallies"),
         ("safe-distance", 0.1, "its length is 2r"),
         ("sybil-cost", 5, "beyond each end"),
     ],

@@ -83,7 +83,7 @@ def test_a_lecturers_own_answers_leave_the_notebook_which_still_runs():
 
 
 def test_an_exercise_that_is_still_solved_gets_a_note(capsys):
-    export("student", lesson("a.ipynb", 'x = 6\ncv.check_exercise("1.1", x)'), "-o", "out")
+    export("student", lesson("a.ipynb", 'x = 6\ncv.check_exercise("topics", x)'), "-o", "out")
     assert "Is it still solved?" in capsys.readouterr().err
 
 
@@ -103,9 +103,9 @@ def test_no_notebook_is_overwritten_but_an_earlier_export(form, capsys):
 @pytest.mark.parametrize(
     ("cells", "cause"),
     [
-        (['x = ...\ncv.check_exercise("1.1", x)'], "without a solution"),
-        (['cv.check_exercise("1.1", x)\nx = 1'], "at its end"),
-        (['cv.check_exercise("1.1", ...)'], "which nbgrader locks"),
+        (['x = ...\ncv.check_exercise("topics", x)'], "without a solution"),
+        (['cv.check_exercise("topics", x)\nx = 1'], "at its end"),
+        (['cv.check_exercise("topics", ...)'], "which nbgrader locks"),
         (["x = 1\nfor n in (1, 2):\n    check_exercise(Exercise(n), x)"], "just once"),
         (["x = ("], "not valid Python"),
     ],
@@ -217,7 +217,7 @@ def test_an_answer_that_cannot_be_moved_is_named(capsys):
 def test_a_folded_solution_leaves_from_the_middle_of_a_cell(form):
     fold = "<details><summary><b>Solution</b></summary>\n\n```py\nx = SECRET\n```\n</details>"
     text = new_markdown_cell(f"Before\n\n{fold}\n\nAfter")
-    export(form, lesson("a.ipynb", 'x = ...\ncv.check_exercise("1.1", x)', text), "-o", "out")
+    export(form, lesson("a.ipynb", 'x = ...\ncv.check_exercise("topics", x)', text), "-o", "out")
     assert read("out/a.ipynb").cells[-1].source == "Before\n\nAfter"
 
 
@@ -249,7 +249,8 @@ def test_nbgrader_marks_a_right_a_partly_right_and_a_blank_copy():
         done = subprocess.run(command, env=os.environ | {"PATH": path}, capture_output=True)
         assert done.returncode == 0, done.stderr.decode()
 
-    ours = 'import warnings\ndef mine(points, r):\n    return ...\ncv.check_exercise("2.2", mine)'
+    ours = "import warnings\ndef mine(points, r):\n    return ...\n"
+    ours += 'cv.check_exercise("from-cells", mine)'
     solution = new_code_cell("mine = SECRET", metadata={"tags": ["solution"]})
     export("nbgrader", lesson("a.ipynb", *read(SHIPPED).cells, ours, solution), "-o", "source/hw")
     nbgrader("generate_assignment", "hw")

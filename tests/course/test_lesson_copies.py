@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import DATA
 
 from cloneviz import cli
 from cloneviz.cli import main
@@ -25,10 +24,6 @@ def lab(monkeypatch, capsys):
     return run
 
 
-def released():
-    return json.loads((DATA / "lesson-45b2af5.json").read_text(encoding="utf-8"))
-
-
 def current():
     return json.loads(SHIPPED.read_text(encoding="utf-8"))
 
@@ -40,9 +35,14 @@ def stamped_earlier():
     return notebook
 
 
-@pytest.mark.parametrize("edition", [released, stamped_earlier])
-def test_an_old_lesson_that_was_only_run_is_updated(lab, edition):
-    notebook = edition()
+def unstamped():
+    notebook = stamped_earlier()
+    del notebook["metadata"][STAMP]
+    return notebook
+
+
+def test_an_old_lesson_that_was_only_run_is_updated(lab):
+    notebook = stamped_earlier()
     notebook["cells"][1] |= {"execution_count": 7, "outputs": []}
     notebook["cells"].append({"cell_type": "code", "source": ""})
     COPY.write_text(json.dumps(notebook))
@@ -50,7 +50,7 @@ def test_an_old_lesson_that_was_only_run_is_updated(lab, edition):
     assert COPY.read_bytes() == SHIPPED.read_bytes()
 
 
-@pytest.mark.parametrize("edition", [released, stamped_earlier, current])
+@pytest.mark.parametrize("edition", [unstamped, stamped_earlier, current])
 def test_an_edited_lesson_is_kept_and_named_if_it_is_old(lab, edition):
     notebook = edition()
     notebook["cells"][1]["source"].append("  # mine")
@@ -75,16 +75,8 @@ def test_a_deleted_lesson_comes_back(lab):
         main(["lab", str(COPY)])
 
 
-def test_a_renumbered_lesson_goes_only_if_it_was_never_edited(lab):
-    untouched, edited = (
-        Path("course/06-monte-carlo.ipynb"),
-        Path("course/03b-why-the-axioms-hold.ipynb"),
-    )
-    notebook = stamped_earlier()
-    untouched.write_text(json.dumps(notebook))
-    notebook["cells"][0]["source"] = "My own notes"
-    edited.write_text(json.dumps(notebook))
-    said = lab()
-    assert f"had not changed them: {untouched.name}." in said
-    assert f"kept since you changed them: {edited.name}." in said
-    assert (untouched.exists(), edited.exists()) == (False, True)
+def test_a_notebook_under_another_name_is_left_alone(lab):
+    renamed = COPY.with_name("my-start.ipynb")
+    renamed.write_text(mine := json.dumps(stamped_earlier()))
+    assert renamed.name not in lab()
+    assert renamed.read_text() == mine

@@ -1,4 +1,8 @@
-"""Run a lesson, and turn its cells into the blocks from which all three kinds of page are made."""
+"""Run a lesson, and turn its cells into the blocks from which all three kinds of page are made.
+
+A block is HTML that needs no network. nbconvert renders the Markdown and the code, except for
+formulas and pictures, which we put into the page ourselves.
+"""
 
 import json
 import os
@@ -31,6 +35,12 @@ NOTES = {
     "picture": "This is only a picture. In the notebook, the figure is live.",
     "steps": "Here the ringed points move in steps. In the notebook they move freely.",
     "fixed": "Here the sliders work. In the notebook you can also drag the ringed points.",
+}
+# Browsers would put gaps inside |x|, raise a prime twice, and leave no room around "ln".
+AS_TEX_SETS_IT = {
+    r'<mo stretchy="false">(?=&#x0007C;)': '<mo stretchy="false" lspace="0" rspace="0">',
+    r"<msup>(<mi>[^<]*</mi>)(<mi>&#x02032;</mi>)</msup>": r"<mrow>\1\2</mrow>",
+    r"<mi>(ln|log|exp|sin|cos)</mi>": r'<mo lspace="0.17em" rspace="0.17em">\1</mo>',
 }
 
 
@@ -173,17 +183,6 @@ def _widget(kind: str, state: Any, output: Any, cell: Cell, is_live: bool) -> Bl
     if kind == "prediction":
         return Block("prediction", output.data["text/html"], packed, question=shown)
     return Block("figure", _picture(output, cell), packed, note)
-
-
-# Markdown and code as HTML that needs no network. nbconvert does the work, but for formulas.
-
-
-# Browsers would put gaps inside |x|, raise a prime twice, and leave no room around "ln".
-AS_TEX_SETS_IT = {
-    r'<mo stretchy="false">(?=&#x0007C;)': '<mo stretchy="false" lspace="0" rspace="0">',
-    r"<msup>(<mi>[^<]*</mi>)(<mi>&#x02032;</mi>)</msup>": r"<mrow>\1\2</mrow>",
-    r"<mi>(ln|log|exp|sin|cos)</mi>": r'<mo lspace="0.17em" rspace="0.17em">\1</mo>',
-}
 
 
 class Renderer(IPythonRenderer):

@@ -10,7 +10,6 @@ from urllib.parse import quote, unquote
 
 import jinja2
 
-from ... import limits
 from ...messages import warn
 from ...widgets.scripts import UNPACKER
 from .blocks import Block, parse
@@ -22,6 +21,9 @@ TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+LARGE_PAGE_BYTES = 3_000_000  # We write a larger page too, but say that it will load slowly.
+LETTERS_ON_A_LINE, LINES_ON_A_SLIDE, LINES_BESIDE_A_FIGURE = 70, 11, 5
+FORMULA = '<p><span class="wide"'  # This is how a displayed formula begins.
 
 
 class Lesson(NamedTuple):
@@ -105,18 +107,11 @@ def _for_print(blocks: list[Block]) -> dict[str, Any]:
 
 
 def _check(page: str, name: str) -> None:
-    if len(page.encode()) > limits.LARGE_PAGE_BYTES:
+    if len(page.encode()) > LARGE_PAGE_BYTES:
         size = len(page.encode()) / 1e6
         warn(f"The page of {name} takes {size:.1f} MB, so it will load slowly on a phone.")
     for source in re.findall(r'<(?:img|iframe|video)[^>]* src="(?!data:)([^"]*)"', page):
         warn(f"The page of {name} does not hold {source}, so it needs that file or the network.")
-
-
-# Deal a lesson's blocks onto slides, with one idea or one figure on each.
-
-
-LETTERS_ON_A_LINE, LINES_ON_A_SLIDE, LINES_BESIDE_A_FIGURE = 70, 11, 5
-FORMULA = '<p><span class="wide"'  # This is how a displayed formula begins.
 
 
 @dataclass
@@ -127,6 +122,7 @@ class Slide:
 
 
 def slides_of(blocks: list[Block]) -> list[Slide]:
+    """Deal a lesson's blocks onto slides, with one idea or one figure on each."""
     slides, heading = [Slide("")], ""
     for block in _paragraphs(blocks):
         present = slides[-1].blocks

@@ -8,7 +8,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 Cell = Any  # A node of nbformat, whose fields are attributes.
 
-# A solution that is folded like this needs no tag. Copies of older lessons have none.
+# A solution that is folded like this needs no tag.
 FOLDED_SOLUTION = re.compile(
     r"(?is)\s*<details[^>]*>\s*<summary[^>]*>(?:<[^>]*>|[^\w<])*Solution.*?(?:</details>|\Z)"
 )

@@ -1,4 +1,4 @@
-"""The lessons' own figures, by name. Students' copies call for these names, so none may go."""
+"""The lessons' own figures, by name."""
 
 from . import benchmarks, crescents, crowd, games, pills
 from .cutting import MULTIPLYING

@@ -1,5 +1,6 @@
-"""A drawing as plain values, which the page shows as SVG and matplotlib as a still picture.
+"""A lesson's own figure, which is a function from a few sliders and handles to a drawing.
 
+A drawing is made of plain values, which the page shows as SVG and matplotlib as a still picture.
 Places are pixels from a panel's upper left corner. A colour is "#rrggbb", "none", or one of THEME.
 """
 
@@ -24,6 +25,8 @@ THEME = {"ink": INK, "soft": GREY, "line": "#d5d9dd", "paper": "#ffffff"}
 PIXELS_AN_INCH = 80
 POINTS_A_PIXEL = 72 / PIXELS_AN_INCH
 CODE_WIDTH = 440
+
+State = Mapping[str, Any]  # By name, each slider's index and each handle's place.
 
 
 class Shape(NamedTuple):
@@ -139,12 +142,6 @@ def _plot_label(ax: Any, label: Any) -> None:
     style = {"size": 0.9 * label.size * POINTS_A_PIXEL, "weight": "bold" if label.bold else None}
     colour = THEME.get(label.colour, label.colour)
     ax.text(*label.at, label.text, color=colour, ha=label.anchor, va="center", **style)
-
-
-# A lesson's own figure: a function from a few sliders and handles to a drawing.
-
-
-State = Mapping[str, Any]  # By name, each slider's index and each handle's place.
 
 
 class Slider(NamedTuple):

@@ -8,7 +8,7 @@ export type { Model } from "../../widgets/static/protocol";
 // biome-ignore lint/suspicious/noExplicitAny: only the name says which of the two a value is.
 export type DiagramState = Record<string, any>;
 
-/** Drawings that give their code and their marks as indices into `parts`. See drawing.py. */
+/** Drawings that give their code and their marks as indices into `parts`. See diagram.py. */
 export interface Album {
   parts: never[];
   drawings?: { state: DiagramState; caption: string; code: number; panels: number[][] }[];
