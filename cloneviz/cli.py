@@ -1,19 +1,30 @@
-"""The command line: `cloneviz lab`, `app`, `export` and `rank`."""
+"""The command line. It starts the servers for `lab` and `app`, and hands on `export` and `rank`."""
 
 import argparse
 import importlib.metadata
 import importlib.util
+import io
 import os
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from .course.lessons import PACKAGE, copy_lessons
 
+START_PAGE = "00-start.ipynb"
+APP = PACKAGE / "course" / "playground.ipynb"
+SETTINGS = PACKAGE / "server_settings"
+# The servers' options that take a value. So does any of the form --Class.name.
+WITH_VALUE = ("--port", "--port-retries", "--ip", "--browser", "--config", "--log-level", "--theme")
+IS_WINDOWS = os.name == "nt"
+
 
 def main(arguments: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows writes redirected output in a code page, which may lack the letters of a path.
+        sys.stdout.reconfigure(errors="replace")
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments[:1] == ["rank"]:
         from .leaderboards import rank_command
@@ -23,25 +34,12 @@ def main(arguments: list[str] | None = None) -> int:
         from .course.export import command
 
         return command.main(arguments[1:])
+    return _lab_or_app(arguments)
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="cloneviz", description="Clone-robust weights, to drag.")
     commands = parser.add_subparsers(dest="command", required=True)
-    add_commands(commands)
-    commands.add_parser("export", help="turn lessons into a site, slides, handouts or homework")
-    commands.add_parser("rank", help="rank the models of a table or a result folder")
-    return run(parser, arguments)
-
-
-# `cloneviz lab` and `cloneviz app`.
-
-
-START_PAGE = "00-start.ipynb"
-APP = PACKAGE / "course" / "playground.ipynb"
-SETTINGS = PACKAGE / "server_settings"
-# The servers' options that take a value. So does any of the form --Class.name.
-WITH_VALUE = ("--port", "--port-retries", "--ip", "--browser", "--config", "--log-level", "--theme")
-
-
-def add_commands(commands: Any) -> None:
     lab = commands.add_parser(
         "lab",
         help="copy the lessons to a folder, or update them, and open JupyterLab there",
@@ -56,6 +54,10 @@ def add_commands(commands: Any) -> None:
         allow_abbrev=False,
     )
     app.add_argument("--ip", default="127.0.0.1", help="default: %(default)s, this machine only")
+    # These two have parsers of their own, and are named here for the sake of --help.
+    commands.add_parser("export", help="turn lessons into a site, slides, handouts or homework")
+    commands.add_parser("rank", help="rank the models of a table or a result folder")
+    return parser
 
 
 def _joined(words: list[str]) -> list[str]:
@@ -80,7 +82,8 @@ def _widgets_are_mismatched() -> bool:
     return python_side.startswith("7.") and int(page_side.split(".")[0]) >= 3
 
 
-def run(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
+def _lab_or_app(arguments: list[str]) -> int:
+    parser = _parser()
     options, passed_on = parser.parse_known_args(_joined(arguments))
     if stray := [word for word in passed_on if not word.startswith("-")]:
         parser.error(f"unexpected {stray[0]!r}; write options as --name=value")
@@ -114,7 +117,15 @@ def _serve(module_and_arguments: list[str]) -> int:
     for name, ours in {"JUPYTER_CONFIG_PATH": SETTINGS, "JUPYTER_PATH": SETTINGS / "data"}.items():
         # The user's own folders come first, so that their settings win over ours.
         environment[name] = os.pathsep.join(filter(None, [os.environ.get(name), str(ours)]))
-    if os.name == "nt":
-        return subprocess.call(command, env=environment)
-    # The server then gets Ctrl+C and other signals itself.
+    if IS_WINDOWS:
+        return _run_to_its_end(command, environment)
+    # The server takes the place of this process, and so gets Ctrl+C and other signals itself.
     os.execve(sys.executable, command, environment)
+
+
+def _run_to_its_end(command: list[str], environment: dict[str, str]) -> int:
+    """Windows sends Ctrl+C to the server too, which then needs time to stop its kernels."""
+    server = subprocess.Popen(command, env=environment)
+    while True:
+        with suppress(KeyboardInterrupt):
+            return server.wait()
