@@ -1,16 +1,14 @@
-"""`worst_attack`, and the result that it returns."""
+"""How much an attacker can gain by adding near copies. rules/attack_bounds.py has the bounds."""
 
 from __future__ import annotations
 
 import dataclasses
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from . import arguments, limits
 from .arguments import Seed, at_most
@@ -18,20 +16,28 @@ from .arrays import Floats
 from .distances import as_norm
 from .labels import position
 from .messages import progress_bar
-from .plotting import GREY, INK, colour, name_rows, new_figure, plain, tidy, with_fonts
 from .points import as_box, as_points, require_inside
 from .rules.catalogue import choose
 from .rules.rule import Failure, Rule, Settings, Threat, run_rule
-from .scenes.pane import Pane, box_around
-from .scenes.picture import draw_stage
+from .scenes.pane import box_around
 from .scenes.scene import Scene, coordinates, pane, with_copies
 from .weights import Weights
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 # How many placements the search tries. A rule that has to integrate or to sample is far slower
 # than one with a formula, and we can tell which kind it is by the error that it reports.
 TRIES_BY_FORMULA, TRIES_BY_INTEGRAL, TRIES_BY_SAMPLING = 1200, 300, 150
 ERROR_OF_A_FORMULA, ERROR_OF_AN_INTEGRAL = 1e-10, 1e-6
 SAMPLES_IN_SEARCH, SAMPLES_IN_RESULT = 1024, 16384
+# Each round gives this share of the tries to this many of the best placements so far.
+SHARE_FOR_STARTS = 0.12
+ROUNDS = ((0.33, 6), (0.25, 2), (0.30, 1))
+SHORTEST_STEP, LONGEST_STEP = 0.02, 2.5
+REPULSION_STEPS = 30
+# The Explorer's Menu attacks with this many copies, within this many times r of the target.
+COPIES, WITHIN = 5, 0.25
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -91,8 +97,28 @@ class Attack:
         --------
         >>> cv.worst_attack([0, 3], 0, copies=2, within=0.5, r=1).plot().savefig("attack.png")
         """
-        shown = pane(self.scene, self.rule)
-        return plot_attack(shown, self.threat, self.before, self.after, self.bound, self.error)
+        from .plotting import GREY, INK, colour, name_rows, new_figure, plain, tidy, with_fonts
+        from .scenes.picture import draw_stage
+
+        figure = new_figure(9, 3.4)
+        stage, chart = figure.subplots(1, 2, width_ratios=[3, 2.2])
+        draw_stage(stage, pane(self.scene, self.rule))
+        target = self.scene.elements[self.threat.target]
+        fill = colour(target.family)
+        rows = [("before", self.before, (fill, 0.45)), ("best attack found", self.after, (fill, 1))]
+        if self.bound is not None:
+            rows.append(("proven bound", self.bound, (GREY, 0.35)))
+        rows.append(("plain average", (self.threat.copies + 1) / len(self.points), (GREY, 0.35)))
+        for row, (_, weight, shade) in enumerate(rows):
+            chart.barh(row, weight, height=0.6, facecolor=shade)
+            beside = chart.get_yaxis_transform()
+            chart.text(1.02, row, f"{weight:.3f}", transform=beside, va="center")
+        chart.errorbar([self.before, self.after], [0, 1], xerr=self.error, fmt="none", color=INK)
+        name_rows(chart, [name for name, _, _ in rows])
+        chart.set_xlabel("the family's weight")
+        chart.set_title(f"{plain(target.label, 20)} with {self.threat}", size=11)
+        tidy(chart)
+        return with_fonts(figure)
 
     def __repr__(self) -> str:
         error = f" ± {self.error:.2g}" if self.error > ERROR_OF_AN_INTEGRAL else ""
@@ -251,27 +277,19 @@ def _neighbours(points: Floats, centre: Floats) -> Floats:
     return offsets[order[distances[order] > 0]]
 
 
-# The search for the placement of copies that gives a family the most weight.
-#
-# The search knows nothing about the rule. It tries many sensible placements, and then improves the
-# best few by random steps. A placement is an array with each copy's offset from the target, in units
-# of the largest offset that is allowed.
-
-
-# Each round gives this share of the tries to this many of the best placements so far.
-SHARE_FOR_STARTS = 0.12
-ROUNDS = ((0.33, 6), (0.25, 2), (0.30, 1))
-SHORTEST_STEP, LONGEST_STEP = 0.02, 2.5
-REPULSION_STEPS = 30
-
-
 class Tried(NamedTuple):
     score: float
     placement: Floats
 
 
 class Search:
-    """`neighbours` holds the other points' offsets from the target, with the nearest first."""
+    """The search for the placement of copies that gives a family the most weight.
+
+    It knows nothing about the rule. It tries many sensible placements, and then improves the best
+    few by random steps. A placement is an array with each copy's offset from the target, in units
+    of the largest offset that is allowed. `neighbours` holds the other points' offsets from the
+    target, with the nearest first.
+    """
 
     def __init__(
         self, copies: int, neighbours: Floats, norm: float, rng: np.random.Generator
@@ -349,13 +367,6 @@ def _repelled(vectors: Floats) -> Floats:
     return vectors
 
 
-# The attack that the Explorer's Menu offers.
-
-
-COPIES = 5
-WITHIN = 0.25  # In units of r.
-
-
 def attack_selected(scene: Scene) -> tuple[Scene, str]:
     """Add the copies of the selected point that help its family most, and say what they gained."""
     at_most(len(scene.elements) + COPIES, limits.MAX_SCENE_POINTS, "points in a scene")
@@ -373,33 +384,3 @@ def attack_selected(scene: Scene) -> tuple[Scene, str]:
     if found.bound is not None and found.bound < 1:
         report += f" No such attack can get more than {found.bound:.3f}."
     return with_copies(scene, target, found.points[-COPIES:]), report
-
-
-# An attack as a picture: where the copies went, and what the family got.
-
-
-def plot_attack(
-    pane: Pane, threat: Threat, before: float, after: float, bound: float | None, error: float
-) -> Figure:
-    figure = new_figure(9, 3.4)
-    stage, chart = figure.subplots(1, 2, width_ratios=[3, 2.2])
-    draw_stage(stage, pane)
-    target = pane.elements[threat.target]
-    fill = colour(target.family)
-    rows = [("before", before, (fill, 0.45)), ("best attack found", after, (fill, 1))]
-    if bound is not None:
-        rows.append(("proven bound", bound, (GREY, 0.35)))
-    rows.append(("plain average", (threat.copies + 1) / len(pane.elements), (GREY, 0.35)))
-    _draw_rows(chart, rows)
-    chart.errorbar([before, after], [0, 1], xerr=error, fmt="none", color=INK)
-    chart.set_title(f"{plain(target.label, 20)} with {threat}", size=11)
-    return with_fonts(figure)
-
-
-def _draw_rows(ax: Axes, rows: list[tuple[str, float, tuple[str, float]]]) -> None:
-    for row, (_, weight, fill) in enumerate(rows):
-        ax.barh(row, weight, height=0.6, facecolor=fill)
-        ax.text(1.02, row, f"{weight:.3f}", transform=ax.get_yaxis_transform(), va="center")
-    name_rows(ax, [name for name, _, _ in rows])
-    ax.set_xlabel("the family's weight")
-    tidy(ax)

@@ -112,11 +112,11 @@ class Weights:
         if own_labels and labels and set(own_labels) == set(labels) and len(labels) == len(values):
             order = pairing(labels, own_labels)
             values, error = values[order], error[order]
-        self._weights, self._error = values, error
-        if labels is not None:
-            self.labels = labels
-        elif own_labels is not None:
-            self.labels = own_labels
+        self._error = error
+        if labels is None and own_labels is None:
+            self._weights = values
+        else:
+            self._become_series(values, own_labels if labels is None else labels)
         self.method = method
         self.samples = samples
         self.converged = bool(converged)
@@ -125,7 +125,7 @@ class Weights:
     @property
     def values(self) -> Floats:
         """The weights, as a read-only array."""
-        return _read_only(self._weights)
+        return _read_only(self.to_numpy() if isinstance(self, pd.Series) else self._weights)
 
     @property
     def error(self) -> Floats:
@@ -139,27 +139,30 @@ class Weights:
 
     @labels.setter
     def labels(self, labels: Iterable[Hashable]) -> None:
+        self._become_series(self.values, labels)
+
+    def _become_series(self, values: Floats, labels: Any) -> None:
+        """Hand the values over to pandas. Weights may get labels long after they were made."""
         index = pd.Index(list(labels), dtype=object, tupleize_cols=False)
-        if len(index) != len(self):
+        if len(index) != len(values):
             raise ValueError(
-                f"Got {counted(len(index), 'label')} for {counted(len(self), 'value')}."
+                f"Got {counted(len(index), 'label')} for {counted(len(values), 'value')}."
             )
-        # This is the one place where weights get labels, and so where they become a Series.
         if not isinstance(self, LabelledWeights):
             self.__class__ = LabelledWeights
-        pd.Series.__init__(self, self.values, index, name="weight", copy=False)
+        pd.Series.__init__(self, _read_only(values), index, name="weight", copy=False)
 
     def __len__(self) -> int:
-        return len(self._weights)
+        return len(self.values)
 
     def __iter__(self) -> Iterator[float]:
-        return iter(self._weights.tolist())
+        return iter(self.values.tolist())
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.array(self.values, dtype=dtype, copy=copy)
 
     def __float__(self) -> float:
-        return self._weights.item()
+        return self.values.item()
 
     def __getitem__(self, key: Any) -> Any:
         """One position gives a number. A list of them, a slice or a mask gives an array."""
@@ -200,7 +203,7 @@ class Weights:
         >>> Weights([0.25, 0.75]).as_sample_weight()
         array([0.5, 1.5])
         """
-        return self._weights / self._weights.mean()
+        return self.values / self.values.mean()
 
     def to_series(self) -> pd.Series:
         """Copy the weights to pandas.
@@ -215,7 +218,7 @@ class Weights:
         >>> Weights({"A": 0.25, "B": 0.75}).to_series().idxmax()
         'B'
         """
-        return pd.Series(self._weights.copy(), index=list(self.labels), name="weight")
+        return pd.Series(self.values.copy(), index=list(self.labels), name="weight")
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the weights as bars with their errors, beside the uniform weight.
@@ -236,7 +239,7 @@ class Weights:
         """
         from .plotting import plot_weights
 
-        return plot_weights(self._weights, self._error, self.labels, ax)
+        return plot_weights(self.values, self._error, self.labels, ax)
 
     def save(self, path: files.FilePath) -> None:
         """Write the weights as versioned JSON, replacing the file in one step.
@@ -317,7 +320,7 @@ class Weights:
     def _rows(self) -> list[tuple[str, str]]:
         digits = max(4, 2 + len(str(len(self))))
         has_bars = self._error.max() >= 0.05 * 10.0**-digits
-        shown = zip(self.labels[:ROWS_SHOWN], self._weights, self._error, strict=False)
+        shown = zip(self.labels[:ROWS_SHOWN], self.values, self._error, strict=False)
         rows = [
             (str(label), f"{value:.{digits}f}" + (f" ± {error:.{digits}f}" if has_bars else ""))
             for label, value, error in shown
@@ -340,7 +343,7 @@ class LabelledWeights(Weights, pd.Series):
     """`Weights` that have labels. What pandas makes from them is a plain Series."""
 
     # pandas keeps these attributes through pickling, and does not mistake them for labels.
-    _metadata = ["_name", "_weights", "_error", "method", "samples", "converged", "notes"]  # noqa: RUF012
+    _metadata = ["_name", "_error", "method", "samples", "converged", "notes"]  # noqa: RUF012
     # This makes pandas leave `table * weights` to our operators. Its own would answer a misspelt
     # label with NaN, which a sum then skips without a word.
     __pandas_priority__ = pd.DataFrame.__pandas_priority__ + 1
@@ -348,6 +351,8 @@ class LabelledWeights(Weights, pd.Series):
     def __getitem__(self, key: Any) -> Any:
         """Look up keys as a Series does. Whole numbers that are not labels count as positions."""
         if isinstance(key, np.ndarray):
+            if key.ndim > 1:  # A table of positions gives a table of weights, which is no Series.
+                return self.values[key]
             key = key.tolist()
         if pd.api.types.is_scalar(key) or isinstance(key, tuple):
             # A tuple may be a label, or else an index such as [:, None], which cannot be hashed.

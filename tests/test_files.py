@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from helpers import DATA
 from hypothesis import given
@@ -49,7 +50,8 @@ def test_saving_again_changes_nothing(kind, name, encoding, tmp_path):
     text = (DATA / name).read_text(encoding="utf-8")
     (tmp_path / "in.json").write_text(text, encoding=encoding, newline="\r\n")
     kind.load("in.json").save("out.json")
-    assert json.loads((tmp_path / "out.json").read_bytes()) == json.loads(text)
+    migrated = {"version": 2, "norm": 2} if name == "scene-v1.json" else {}
+    assert json.loads((tmp_path / "out.json").read_bytes()) == json.loads(text) | migrated
 
 
 @pytest.mark.parametrize(("kind", "name"), SAMPLES)
@@ -61,6 +63,9 @@ def test_damaged_files(kind, name, tmp_path):
     for key in list(document)[2:]:
         cases[json.dumps({k: v for k, v in document.items() if k != key})] = key
         cases[json.dumps(document | {key: {"a": 1}})] = "damaged"
+    for key in list(document)[2:]:
+        if key not in ("selected", "samples"):  # Any whole number will do for these two.
+            cases[json.dumps(document | {key: 10**400})] = "damaged"
     for damaged, message in cases.items():
         (tmp_path / "bad.json").write_text(damaged, encoding="utf-8")
         with pytest.raises(ValueError, match=message):
@@ -90,3 +95,18 @@ def test_a_failed_save_leaves_the_old_file(tmp_path):
         cv.Weights([1], labels=["\ud800"]).save("w.json")
     assert cv.Weights.load("w.json").labels == (0,)
     assert [file.name for file in tmp_path.iterdir()] == ["w.json"]
+
+
+@pytest.mark.parametrize("value", [-3, 1.5])
+def test_only_a_users_own_weights_may_lie_outside_0_and_1(value):
+    cv.Weights([value, 1 - value], method="magnitude").save("own.json")
+    assert cv.Weights.load("own.json")[0] == value
+    Path("ours.json").write_text(Path("own.json").read_text().replace("magnitude", "exact"))
+    with pytest.raises(ValueError, match=f"damaged: .* cannot be {value}"):
+        cv.Weights.load("ours.json")
+
+
+def test_saved_weights_without_labels_still_pair_by_position():
+    cv.g_r([0, 0, 9], 1).save("w.json")
+    table = pd.DataFrame({"a": [0], "b": [20], "c": [100]})
+    assert (table @ cv.Weights.load("w.json")).tolist() == [55]

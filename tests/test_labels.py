@@ -36,14 +36,19 @@ def test_an_operator_gives_what_it_would_for_a_series(name):
 
 def test_a_mismatch_is_never_silent():
     other = S.rename({"c": "C"})
-    for meet in (lambda: W * other, lambda: other @ W, lambda: W - cv.Weights(other)):
+    for meet in (
+        lambda: W * other,
+        lambda: other @ W,
+        lambda: other.to_frame().T * W,
+        lambda: W - cv.Weights(other),
+    ):
         with pytest.raises(ValueError, match=r"only one side has '[cC]'"):
             meet()
-    with pytest.warns(UserWarning, match="paired by position"):
+    with pytest.raises(ValueError, match="not aligned"):
         FRAME.add_prefix("task ") @ W
     with pytest.raises(ValueError, match="Several elements are labelled 'a'"):
         S @ cv.Weights([1, 2, 3], labels="aab")
-    with pytest.warns(UserWarning, match="taken as positions"):
+    with pytest.raises(KeyError, match=r"\[1\] not in index"):
         cv.Weights({5: 0.1, 0: 0.9})[[0, 1]]
 
 
@@ -52,7 +57,7 @@ def test_what_has_no_labels_goes_by_position():
     close([bare @ S, S @ bare, W @ pd.Series([100, 1, 10]), W @ [100, 1, 10]], [17.2] * 4)
     close(bare * pd.Series([100, 1, 10], [2, 0, 1]), [10, 0.2, 7])
     close(W[np.argsort(-W.values)], [0.7, 0.2, 0.1])
-    close(W[[[0, 1], [2, -1]]], [[0.1, 0.2], [0.7, 0.7]])
+    close(W[np.array([[0, 1], [2, -1]])], [[0.1, 0.2], [0.7, 0.7]])
 
 
 def test_whole_numbers_are_labels_in_a_list_as_they_are_alone():
@@ -209,32 +214,64 @@ def test_slips_that_gave_puzzling_messages():
         cv.class_uniform({"a": (1, 0), "b": (0, 0)}, 1, metric="cosine")
 
 
-def test_pandas_gets_another_order_only_where_it_pairs_the_weights_with_an_axis():
-    series, table, row = 0.0 * S, pd.DataFrame({"w": 0.0}, S.index), 0.0 * FRAME
-    with pytest.warns(UserWarning, match="by position here"):
-        series[list(W.labels)] = W
-    assert series.to_dict() == {"a": 0.1, "b": 0.2, "c": 0.7}
-    with pytest.warns(UserWarning, match="by position here"):
-        row.loc["w"] = W
-    with pytest.warns(UserWarning, match="by position here"):
-        pd.DataFrame({"s": S, "w": W})
-    with pytest.warns(UserWarning, match="by position here"):
-        table.iloc[:, 0] = W
-    close(table["w"], [0.1, 0.2, 0.7])
+def test_weights_become_a_row_or_a_column_by_label():
+    series, table, rows = 0.0 * S, pd.DataFrame({"w": 0.0}, S.index), 0.0 * FRAME
+    series[list(W.labels)] = W
+    rows.loc["w"] = W
     table.loc[:, "w"] = W
     table.loc[:, "new"] = W
     table["plain"] = W
-    close(table.loc[list("abc")].T, [[0.1, 0.2, 0.7]] * 3)
-    close(pd.DataFrame({"s": S.sort_index(), "w": W})["w"], [0.1, 0.2, 0.7])
+    for found in (
+        series,
+        rows.loc["w"],
+        pd.DataFrame({"s": S, "w": W})["w"],
+        *map(table.get, table),
+    ):
+        assert found.to_dict() == {"a": 0.1, "b": 0.2, "c": 0.7}
 
 
-def test_a_table_with_repeated_tasks_still_meets_its_own_weights():
+@pytest.mark.parametrize(
+    "same",
+    [
+        lambda w: w / sum(w),
+        lambda w: w / w.sum(),
+        lambda w: 2 * w / 2,
+        lambda w: abs(-w),
+        lambda w: np.sqrt(w**2),
+        lambda w: (w + w) / 2,
+        lambda w: w * np.ones(3),
+        lambda w: np.ones(3) * w,
+        lambda w: w * dict.fromkeys("CBA", 1),
+        lambda w: w[w > 0],
+        lambda w: w[["B", "C", "A"]],
+        lambda w: w[[1, 2, 0]],
+        lambda w: w[::-1],
+        lambda w: w.round(5).sort_values(),
+    ],
+)
+def test_labels_travel_through_arithmetic(same):
+    weights = cv.g_r({"A": 0, "B": 0, "C": 9}, 1)
+    close(pd.DataFrame({"C": [100], "A": [0], "B": [20]}) @ same(weights), [55])
+
+
+def test_masks_and_samples_go_by_label():
+    assert list(FRAME.loc[:, W > 0.3]) == ["c"]
+    assert W[max(W) == W].to_dict() == {"c": 0.7}
+    assert W[W != 0.7].to_dict() == {"a": 0.1, "b": 0.2}
+    only_b = cv.Weights({"a": 0, "b": 1, "c": 0})
+    assert list(S.groupby([0, 0, 0]).sample(weights=only_b, random_state=0).index) == ["b"]
+
+
+def test_a_default_index_is_a_set_of_labels_too():
+    frame = pd.DataFrame({"x": [9, 0, 0]})
+    weighed = frame.sort_values("x").assign(w=cv.g_r(frame, 1))
+    assert weighed["w"].tolist() == [0.25, 0.25, 0.5]
+
+
+def test_a_table_with_repeated_tasks_does_not_guess_which_weight_is_whose():
     table = pd.DataFrame([[1, 2, 9], [2, 1, 4], [4, 5, 1]], columns=list("aab"))
-    weights = cv.task_weights(table)
-    with pytest.warns(UserWarning, match=r"only one side has 'a \(2\)'\. So they were paired"):
-        close(table @ weights, table.to_numpy() @ weights.values)
-    with pytest.raises(ValueError, match="different labels"):
-        table.iloc[:, ::-1] @ weights
+    with pytest.raises(ValueError, match="not aligned"):
+        table @ cv.task_weights(table)
 
 
 def test_a_polars_frame_meets_weights_by_its_column_names():

@@ -6,7 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
 from helpers import ROOT
 
 import cloneviz as cv
@@ -61,25 +60,26 @@ def test_no_two_classes_have_one_name():
 
 
 def test_no_module_reaches_into_anothers_private_names():
-    of_named_tuples = {"_asdict", "_replace"}
+    made_for_others = {"_asdict", "_replace", "_metadata"}  # Of named tuples, and of pandas.
     for file, tree in SOURCES.items():
         for node in ast.walk(tree):
             if isinstance(node, ast.ImportFrom) and node.level and node.module:
                 assert not [alias for alias in node.names if alias.name.startswith("_")], file
             elif isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr):
                 is_own = ast.unparse(node.value) in ("self", "cls", "super()")
-                assert is_own or node.attr in of_named_tuples, (file, node.attr)
+                assert is_own or node.attr in made_for_others, (file, node.attr)
 
 
 def test_the_docs_state_every_limit():
     page = (ROOT / "docs" / "formats-and-limits.md").read_text(encoding="utf-8")
-    stated = {
-        name: [float(figure.replace(",", "")) for figure in figures.split(";")]
-        for figures, name in re.findall(r"\| ([\d,;e. -]+) \| `(\w+)` \|", page)
-    }
-    named = vars(limits)
-    values = {name: np.ravel(x).tolist() for name, x in named.items() if name.isupper()}
-    assert stated == values
+    rows = re.findall(r"\| ([\d,e.-]+) \| `(\w+)` \|", page)
+    stated = {name: float(figure.replace(",", "")) for figure, name in rows}
+    assert stated == {name: value for name, value in vars(limits).items() if name.isupper()}
+
+
+def test_no_two_files_have_one_name():
+    names = collections.Counter(file.name for file in SOURCES if file.name != "__init__.py")
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_importing_leaves_the_heavy_libraries_and_the_wing_alone():

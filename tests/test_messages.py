@@ -18,7 +18,7 @@ def test_a_long_run_shows_a_bar_and_can_be_interrupted(monkeypatch, capsys):
 
 
 def test_a_warning_points_at_the_callers_line(monkeypatch):
-    monkeypatch.setattr("cloneviz.limits.MAX_SAMPLES", 1024)
+    monkeypatch.setattr("cloneviz.sampling.estimator.MOST_SAMPLES", 1024)
     table = cv.load_example("glue")
     with pytest.warns(UserWarning, match="out of reach") as caught:
         cv.task_weights(table, tol=1e-12)

@@ -1,3 +1,9 @@
+"""`Weights` act as a Series if they have labels, and otherwise as an array."""
+
+import copy
+import operator
+import pickle
+
 import pandas as pd
 import pytest
 from helpers import close
@@ -15,7 +21,6 @@ def test_weights_act_as_an_array():
     assert w[["b", "a"]].tolist() == w[pd.Index([1, 0])].tolist() == [0.75, 0.25]
     assert w.as_sample_weight().tolist() == [0.5, 1.5]
     assert cv.Weights([0.25, 0.75], labels=[(0, 1), (1, 0)])[1, 0] == 0.75
-    assert len({w, w}) == 1
 
 
 def test_arithmetic_goes_by_label():
@@ -44,3 +49,56 @@ def test_labels_stay_one_for_each_weight():
         weights.labels = ["A"]
     weights.labels = "AB"
     assert weights["B"] == 0.5
+
+
+def test_only_weights_with_labels_are_a_series():
+    weights = cv.g_r([0, 0, 9], 1)
+    assert not isinstance(weights, pd.Series)
+    assert (weights[weights == max(weights)].tolist(), weights[-1]) == ([0.5], 0.5)
+    weights.labels = "abc"
+    assert isinstance(weights, pd.Series)
+    assert isinstance(weights, cv.Weights)
+    assert (weights.idxmax(), weights[0], weights.method) == ("c", 0.25, "exact")
+
+
+@pytest.mark.parametrize("labels", [None, ["error", "method"], [("a", 1), None]])
+@pytest.mark.parametrize(
+    "again", [copy.copy, copy.deepcopy, lambda w: pickle.loads(pickle.dumps(w))]
+)
+def test_a_copy_keeps_the_record(labels, again):
+    record = {"method": "sobol", "samples": 8, "converged": False, "notes": ("A note.",)}
+    weights = cv.Weights([0.25, 0.75], [0.1, 0.2], labels=labels, **record)
+    copied = again(weights)
+    assert (list(copied), list(copied.error)) == ([0.25, 0.75], [0.1, 0.2])
+    assert copied.labels == tuple(labels or (0, 1))
+    assert {name: getattr(copied, name) for name in record} == record
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda w: w.sort_values(inplace=True),
+        lambda w: w.drop("a", inplace=True),
+        lambda w: w.pop("a"),
+        lambda w: operator.setitem(w, "a", 0.5),
+        lambda w: operator.setitem(w.loc, "a", 0.5),
+    ],
+)
+def test_pandas_does_not_part_the_weights_from_their_error_bars(change):
+    weights = cv.Weights({"a": 0.75, "b": 0.25}, [0.2, 0.1])
+    with pytest.raises(ValueError, match="read-only"):
+        change(weights)
+    assert weights.to_dict() == {"a": 0.75, "b": 0.25}
+
+
+def test_the_labels_and_the_values_are_those_that_pandas_holds():
+    weights = cv.Weights({"a": 0.75, "b": 0.25})
+    weights.index = ["x", "y"]
+    weights.loc["z"] = 0
+    assert (weights.labels, list(weights)) == (("x", "y", "z"), [0.75, 0.25, 0])
+
+
+def test_arithmetic_in_place_leaves_the_original():
+    doubled = weights = cv.Weights({"a": 0.25, "b": 0.75})
+    doubled *= 2
+    assert (doubled.to_dict(), list(weights)) == ({"a": 0.5, "b": 1.5}, [0.25, 0.75])

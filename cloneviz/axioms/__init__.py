@@ -12,7 +12,6 @@ for example, says that two points δ apart must come to weigh the same. We use t
 - A *way* is a direction in which to move, so that `point + delta * way` is about δ from `point`.
   A way for a whole scene has one row for each point.
 
-Start with gaps.py and jumps.py, and then read one axiom in records/. `check_axioms`, in search.py,
-runs the probes on scenes of its own making. The Explorer runs them on the scene that is on screen,
-through `Axiom.read`.
+Start with gaps.py, and then read one axiom in statements.py. `check_axioms`, in checker.py, runs
+the probes on scenes of its own making. on_screen.py has those that start from the Explorer's scene.
 """

@@ -1,4 +1,4 @@
-"""The search for violations."""
+"""`check_axioms`: the search for violations, and the choice of a scene that shows each one."""
 
 import warnings
 from collections.abc import Iterator, Mapping
@@ -18,13 +18,20 @@ from ..rules.catalogue import BUILT_IN, choose
 from ..rules.rule import Failure, Rule
 from ..scenes.scene import Scene, unused_label
 from .gaps import Fixed, Gap, Jumps, OutsideBox, Probe, Trial, across, find_jumps, persists
-from .on_screen import DUMMIES, OnScreen
+from .on_screen import OnScreen
+from .probes import DUMMIES
 from .statements import AXIOMS, Axiom
 from .trial_scenes import TrialScenes
 from .verdicts import Report, RuleFailure, Verdict, Witness
 
 SPLITS_PER_PATH = 10  # After splitting this many smooth pieces, we take a path to have no jump.
 CLEAR_GAP = 0.02  # A gap this wide is easy to see, so we stop looking for a better witness.
+DELTAS_TRIED = 9  # We start at the smallest δ, and make each δ ten times the one before.
+# A witness for a jump stands at most this fraction of the locality from it, so that the user can
+# cross the jump with one press of an arrow key.
+WIDEST_MOVE = 0.01
+
+T = TypeVar("T")
 
 
 def check_axioms(
@@ -206,7 +213,7 @@ class _Search:
                 is_wider = gap.size > best_size + CLEAR_GAP / 4
                 could_be_better = is_wider or not best_is_confirmed
                 if could_be_better and persists(probe, smallest_delta):
-                    witness, is_confirmed = witness_of(axiom, probe, self.trial)
+                    witness, is_confirmed = _witness_of(axiom, probe, self.trial)
                     if is_confirmed or (is_wider and not best_is_confirmed):
                         best, best_size, best_is_confirmed = witness, gap.size, is_confirmed
                         self.breaking_probes[axiom.key] = probe
@@ -237,18 +244,7 @@ class _Search:
         )
 
 
-# Turning a probe that breaks an axiom into a scene that shows it.
-
-
-T = TypeVar("T")
-
-DELTAS_TRIED = 9  # We start at the smallest δ, and make each δ ten times the one before.
-# A witness for a jump stands at most this fraction of the locality from it, so that the user can
-# cross the jump with one press of an arrow key.
-WIDEST_MOVE = 0.01
-
-
-def witness_of(axiom: Axiom, probe: Probe, trial: Trial) -> tuple[Witness, bool]:
+def _witness_of(axiom: Axiom, probe: Probe, trial: Trial) -> tuple[Witness, bool]:
     """Build a witness from a probe that breaks the axiom, and say if the Explorer confirms it.
 
     The Explorer runs probes of its own, so it may miss what this probe found. We therefore try

@@ -1,4 +1,4 @@
-"""Running a rule on one or two scenes, and measuring the gap that an axiom cares about."""
+"""Running a rule to measure the gap that an axiom cares about, and deciding if that gap closes."""
 
 import heapq
 import itertools
@@ -171,11 +171,9 @@ def moved(points: Floats, x: int, to: Floats) -> Floats:
     return points
 
 
-# Telling a jump in the weights from a steep slope.
-#
-# Over a large step the two look alike. But if we make the step ten times smaller, the change along a
-# slope becomes ten times smaller too, while the change across a jump stays as it was.
-
+# Over a large step, a jump in the weights looks like a steep slope. But if we make the step ten
+# times smaller, the change along a slope becomes ten times smaller too, while the change across a
+# jump stays as it was. The rest of this file tells the two apart in that way.
 
 Probe = Callable[[float], Gap]
 Jumps = list[tuple[Floats, Floats]]  # Each is a scene that stands at a jump, and the way across it.

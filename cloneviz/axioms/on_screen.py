@@ -1,4 +1,4 @@
-"""The scene on screen, made ready for probing."""
+"""The probes that start from the scene in the Explorer."""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
@@ -12,17 +12,21 @@ from ..rules.rule import Rule
 from ..scenes.scene import Scene, coordinates
 from .gaps import SMALLEST_GAP, Fixed, Gap, Jumps, Probe, Trial, across, find_jumps, moved
 from .probes import (
+    DUMMIES,
+    astride,
     beyond_rounding,
     bridging,
     circling,
     cloned,
     collapsed,
     flooded,
+    has_far_point,
     moving_only,
     nudged,
     shrunk,
     shrunk_unevenly,
     twins,
+    with_dummies,
 )
 
 # Both of these are fractions of the radius r.
@@ -125,27 +129,6 @@ class OnScreen:
             if first_jump is not None:
                 found.append(first_jump)
         return found
-
-
-# These are the numbers of dummy coordinates to append. If a rule depends only slightly on the
-# dimension, it takes many of them to open a gap.
-DUMMIES = (1, 30)
-
-
-def with_dummies(scene: Floats, count: int) -> Floats:
-    """Return the scene with `count` zeros appended to the coordinates of every point."""
-    return np.pad(scene, ((0, 0), (0, count)))
-
-
-def has_far_point(trial: Trial, scene: Floats, x: int, margin: float = 0) -> bool:
-    return len(trial.far_from(scene, x, margin)) > 0
-
-
-def astride(trial: Trial, scene: Floats, x: int, y: int, way: Floats, delta: float) -> Gap:
-    """Put x and y δ apart, on either side of where x stood, and compare their weights."""
-    points = moved(scene, x, scene[x] - way * delta / 2)
-    points = moved(points, y, scene[x] + way * delta / 2)
-    return trial.difference(points, [x], [y])
 
 
 def positivity_on_screen(shown: OnScreen) -> Iterator[Probe]:

@@ -14,6 +14,9 @@ from .gaps import Gap, Probe, Trial, moved
 # To get a distance off a rule's threshold, we move each point this fraction of the way to the
 # scene's centroid. The move is far too small to see, but far larger than a rounding error.
 HAIR = 1e-6
+# These are the numbers of dummy coordinates to append. If a rule depends only slightly on the
+# dimension, it takes many of them to open a gap.
+DUMMIES = (1, 30)
 
 
 def twins(trial: Trial, scene: Floats, x: int, y: int, way: Floats) -> Probe:
@@ -140,3 +143,19 @@ def shrunk_unevenly(scene: Floats) -> Floats:
     sites, _, site_of = merge_clones(scene)
     fractions = HAIR * np.random.default_rng(0).uniform(0.5, 1, (len(sites), 1))
     return scene + fractions[site_of] * (scene.mean(axis=0) - scene)
+
+
+def with_dummies(scene: Floats, count: int) -> Floats:
+    """Return the scene with `count` zeros appended to the coordinates of every point."""
+    return np.pad(scene, ((0, 0), (0, count)))
+
+
+def has_far_point(trial: Trial, scene: Floats, x: int, margin: float = 0) -> bool:
+    return len(trial.far_from(scene, x, margin)) > 0
+
+
+def astride(trial: Trial, scene: Floats, x: int, y: int, way: Floats, delta: float) -> Gap:
+    """Put x and y δ apart, on either side of where x stood, and compare their weights."""
+    points = moved(scene, x, scene[x] - way * delta / 2)
+    points = moved(points, y, scene[x] + way * delta / 2)
+    return trial.difference(points, [x], [y])

@@ -1,4 +1,4 @@
-"""What the package knows about one axiom."""
+"""The axioms of Berriaud and Wattenhofer that running a rule can test, each with its probes."""
 
 from __future__ import annotations
 
@@ -15,20 +15,28 @@ from ..messages import counted
 from ..rules.rule import Failure
 from .gaps import Fixed, Gap, Jumps, OutsideBox, Probe, Trial, across, persists
 from .on_screen import (
-    DUMMIES,
     OnScreen,
-    astride,
     class_continuity_on_screen,
     clone_fairness_on_screen,
     continuity_on_screen,
-    has_far_point,
     invariance_on_screen,
     locality_on_screen,
     positivity_on_screen,
     symmetry_on_screen,
-    with_dummies,
 )
-from .probes import bridging, circling, cloned, moving_points, nudged, twins, with_exact_clone
+from .probes import (
+    DUMMIES,
+    astride,
+    bridging,
+    circling,
+    cloned,
+    has_far_point,
+    moving_points,
+    nudged,
+    twins,
+    with_dummies,
+    with_exact_clone,
+)
 from .trial_scenes import TrialScenes
 
 NO_ROOM = "The points are too near the wall of the box for this test."
@@ -45,7 +53,7 @@ class Reading(NamedTuple):
 
 @dataclass(frozen=True)
 class Axiom:
-    """One axiom, with the means to test it. Each file in records/ defines one."""
+    """One axiom, with the means to test it."""
 
     number: int
     key: str

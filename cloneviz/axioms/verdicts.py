@@ -1,21 +1,20 @@
-"""What the checker found."""
+"""What the checker found: a verdict on each axiom, and a witness for each violation."""
 
 from __future__ import annotations
 
 import html
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from ..messages import counted
-from ..plotting import RED, new_figure, plain, tidy, with_fonts
-from ..scenes.pane import Pane
-from ..scenes.picture import draw_stage
 from ..scenes.scene import Scene, pane
 from .statements import AXIOMS
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -41,8 +40,29 @@ class Witness:
 
     def plot(self) -> Figure:
         """Draw the scene, and beside it a graph of the gap as δ shrinks."""
-        shown = pane(self.scene, self.scene.rules[0])
-        return plot_witness(shown, self.elements, self.gaps, self.description)
+        from ..plotting import RED, new_figure, plain, tidy, with_fonts
+        from ..scenes.picture import draw_stage
+
+        figure = new_figure(9, 3.5)
+        stage, ax = figure.subplots(1, 2)
+        shown, gaps = pane(self.scene, self.scene.rules[0]), self.gaps
+        draw_stage(stage, shown, self.elements)
+        if shown.weights is not None:
+            weights = [f"{label} weighs {shown.weights[label]:.3f}" for label in self.elements]
+            stage.set_xlabel(",  ".join(weights))
+        if len(gaps) > 1:
+            ax.semilogx(gaps.index, gaps, "o-", color=RED)
+            ax.invert_xaxis()
+            ax.set_xlabel("δ, shrinking to the right")
+        else:
+            ax.axhline(gaps.iloc[0], color=RED)
+            ax.set(xticks=[], xlabel="this axiom does not depend on δ")
+        # A weight of exactly 0 breaks positivity with a gap of 0, and the axis needs a height.
+        top = 1.2 * gaps.max() if gaps.max() > 0 else 1
+        ax.set(ylim=(0, top), ylabel="gap")
+        figure.suptitle(plain(self.description, 110), fontsize=11)
+        tidy(ax)
+        return with_fonts(figure)
 
 
 class RuleFailure(NamedTuple):
@@ -123,27 +143,3 @@ class Report(Mapping[str, Verdict]):
 
 def _cell(content: str, white_space: str = "nowrap") -> str:
     return f'<td style="text-align:left;white-space:{white_space}">{content}</td>'
-
-
-# Drawing a witness: its scene on the left, and on the right its gap as δ shrinks.
-
-
-def plot_witness(pane: Pane, offenders: Sequence[str], gaps: pd.Series, title: str) -> Figure:
-    figure = new_figure(9, 3.5)
-    stage, ax = figure.subplots(1, 2)
-    draw_stage(stage, pane, offenders)
-    if pane.weights is not None:
-        stage.set_xlabel(",  ".join(f"{x} weighs {pane.weights[x]:.3f}" for x in offenders))
-    if len(gaps) > 1:
-        ax.semilogx(gaps.index, gaps, "o-", color=RED)
-        ax.invert_xaxis()
-        ax.set_xlabel("δ, shrinking to the right")
-    else:
-        ax.axhline(gaps.iloc[0], color=RED)
-        ax.set(xticks=[], xlabel="this axiom does not depend on δ")
-    # A weight of exactly 0 breaks positivity with a gap of 0, and the axis still needs a height.
-    top = 1.2 * gaps.max() if gaps.max() > 0 else 1
-    ax.set(ylim=(0, top), ylabel="gap")
-    figure.suptitle(plain(title, 110), fontsize=11)
-    tidy(ax)
-    return with_fonts(figure)

@@ -91,7 +91,7 @@ def _route(balls: Balls, seconds: float) -> Route:
         return _in_higher_dimensions(balls, seconds)
     pairs = overlapping_pairs(sites, r, bytes_a_pair=400, remedy=ESTIMATE_INSTEAD)
     degree = np.bincount(pairs.ravel())  # A ball with k neighbours is in about k²/2 triples.
-    _require_time(degree @ degree / 2, "triples of overlapping balls", seconds)
+    _require_time(int(degree @ degree) / 2, "triples of overlapping balls", seconds)
     return lambda radii: (space_votes(sites, counts, radii), SPACE_ERROR)
 
 

@@ -376,10 +376,10 @@ class Request:
             return self._exactly(balls, radius, limits.MAX_SECONDS if is_patient else QUICK_SECONDS)
         try:
             estimator = self._fast_estimator(balls, radius)
-        except TooLargeError:
-            if dimension > 3:  # There the exact routes need the same matrix of distances.
-                raise
-            return self._exactly(balls, radius, limits.MAX_SECONDS)
+        except TooLargeError:  # There are too many points for an estimate, so we must be patient.
+            with suppress(routes.NoExactRouteError, TooLargeError):
+                return self._exactly(balls, radius, limits.MAX_SECONDS)
+            raise
         return self._by_fast_estimator(balls, estimator)
 
     def _exactly(self, balls: Balls, radius: float | Radii, seconds: float) -> Weights:

@@ -52,7 +52,7 @@ def ratio_residuals(sums: Floats, counts: Ints) -> tuple[Floats, Floats]:
     return weights, residuals
 
 
-# What the samples may have missed, which their own spread cannot tell.
+# The rest of this file allows for what the samples may have missed, which their spread cannot tell.
 #
 # Two balls that barely meet share a thin *lens*. Two near clones each keep a thin *crescent* that
 # the other does not cover. If no sample falls in such a region, all the samples agree, and their

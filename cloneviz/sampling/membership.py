@@ -147,7 +147,7 @@ def find_components(
 
 
 def _along_principal_axes(points: Floats, negligible: float) -> Floats:
-    """Turn the points so that they spread most along the first axis, and ever less along the others.
+    """Turn the points so that they spread most along the first axes.
 
     Sobol points are most even in their first coordinates, so that is where we want the spread to
     be. We drop the axes along which it is negligible.

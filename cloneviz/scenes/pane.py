@@ -1,4 +1,4 @@
-"""The parts of a scene: its elements, and the corners of its box and its view."""
+"""A pane is a scene as one rule weighs it. It holds the elements, box and view that are drawn."""
 
 from typing import NamedTuple
 
@@ -57,9 +57,6 @@ def is_in_view(points: Floats, view: Corners) -> bool:
     drawn = points[:, :2]
     low, high = np.array(view)[:, : drawn.shape[1]]
     return bool(((low <= drawn) & (drawn <= high)).all())
-
-
-# A pane is a scene as one rule weighs it. It holds all that is needed to draw that.
 
 
 class Pane(NamedTuple):

@@ -26,6 +26,18 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+FORMAT_VERSION = 2  # A file of version 1 does not state a norm, and always means norm 2.
+# The type that each of these entries must have in a file.
+KINDS: dict[str, Any] = {
+    "r": int | float,
+    "rules": list,
+    "box": list | None,
+    "view": list,
+    "selected": int,
+    "axioms": bool,
+}
+
+
 @dataclass(frozen=True, init=False, repr=False)
 class Scene:
     """Labelled points with their clone families, and the rules to show on them.
@@ -217,18 +229,6 @@ class Scene:
         return f"Scene({counted(len(self.elements), 'point')}, r={self.r:g}{norm}, rules: {rules})"
 
 
-def to_document(scene: Scene) -> dict[str, Any]:
-    return write_document(vars(scene))
-
-
-def from_document(document: dict[str, Any]) -> Scene:
-    try:
-        # Only `replace` accepts ids and families, so we start from a dummy and replace all of it.
-        return Scene([0]).replace(**read_fields(document))
-    except (ValueError, TypeError) as error:
-        raise ValueError(f"This scene file is damaged: {error}") from None
-
-
 def pane(scene: Scene, rule: Rule) -> Pane:
     """Weigh the scene by one rule, and return all that is needed to draw the result."""
     return weigh_pane(Pane(scene.elements, scene.r, scene.norm, scene.box, scene.view, rule))
@@ -334,9 +334,8 @@ def _check_elements(elements: tuple[Element, ...]) -> None:
         seen.add(label)
 
 
-# The edits that code can make to a scene. The page makes its own, in static/edits.js.
-#
-# Each edit returns a new scene. So if an edit is refused, the old scene is still intact.
+# These are the edits that code can make. The page makes its own, in widgets/static/edits.js. Each
+# returns a new scene, so if an edit is refused, the old scene is still intact.
 
 
 def move(scene: Scene, element: Element, to: Any) -> Scene:
@@ -379,29 +378,19 @@ def _completed(at: Any, like: tuple[float, ...]) -> tuple[float, ...]:
     return (*given, *like[len(given) :])
 
 
-# Convert between a scene's fields and the JSON document that a scene file holds.
-
-
-FORMAT_VERSION = 2  # A file of version 1 does not state a norm, and always means norm 2.
-# The type that each of these entries must have in a file.
-KINDS: dict[str, Any] = {
-    "r": int | float,
-    "rules": list,
-    "box": list | None,
-    "view": list,
-    "selected": int,
-    "axioms": bool,
-}
-
-
-def write_document(fields: dict[str, Any]) -> dict[str, Any]:
+def to_document(scene: Scene) -> dict[str, Any]:
+    """The JSON document that a scene file holds."""
     body = {
-        "points": [element._asdict() for element in fields["elements"]],
-        "r": fields["r"],
-        "rules": [rule_in_json(rule) for rule in fields["rules"]],
+        "points": [element._asdict() for element in scene.elements],
+        "r": scene.r,
+        "rules": [rule_in_json(rule) for rule in scene.rules],
+        "box": scene.box,
+        "view": scene.view,
+        "selected": scene.selected,
+        "axioms": scene.axioms,
+        "norm": norm_in_json(scene.norm),
     }
-    body |= {name: fields[name] for name in ("box", "view", "selected", "axioms")}
-    return files.envelope("scene", FORMAT_VERSION, body | {"norm": norm_in_json(fields["norm"])})
+    return files.envelope("scene", FORMAT_VERSION, body)
 
 
 def rule_in_json(rule: Rule) -> dict[str, Any]:
@@ -415,7 +404,15 @@ def norm_in_json(norm: float) -> float | str:
     return "inf" if norm == math.inf else norm
 
 
-def read_fields(document: dict[str, Any]) -> dict[str, Any]:
+def from_document(document: dict[str, Any]) -> Scene:
+    try:
+        # Only `replace` accepts ids and families, so we start from a dummy and replace all of it.
+        return Scene([0]).replace(**_read_fields(document))
+    except (ValueError, TypeError) as error:
+        raise ValueError(f"This scene file is damaged: {error}") from None
+
+
+def _read_fields(document: dict[str, Any]) -> dict[str, Any]:
     """Read a scene's fields and check their types. `Scene` checks their values afterwards."""
     points = files.entry(document, "points", list)
     places, _ = as_points([files.entry(point, "at", list) for point in points])

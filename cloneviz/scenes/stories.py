@@ -1,4 +1,7 @@
-"""A story is a scene that changes as a slider takes t from 0 to 1."""
+"""A story is a scene that changes as a slider takes t from 0 to 1.
+
+A user makes one from a function of t. The ones that come with the Explorer are its *ready scenes*.
+"""
 
 import math
 from collections.abc import Callable, Sequence
@@ -139,7 +142,7 @@ def story_of(
     return Story("story", title, caption, "", place, *settings, slider=slider)
 
 
-# The stories that come with the Explorer, which it calls its ready scenes.
+# The ready scenes follow. Each has a function that places its points, given t, r and the norm.
 
 
 BOX = ((0.0, 0.0), (6.0, 4.0))
@@ -302,12 +305,12 @@ _STORIES = [
 READY_SCENES = {story.name: story for story in _STORIES}
 
 
-# A story as plain values, so that the page can play it without Python.
-
-
 @lru_cache(maxsize=16)
 def describe_story(story: Story) -> dict[str, Any]:
-    """The story's texts, and its frames. Another norm has frames only if they differ."""
+    """The story as plain values, so that the page can play it without Python.
+
+    Another norm has frames of its own only if they differ.
+    """
     frames = {norm: [_frame(story, t, norm) for t in TIMES] for norm in SHAPES}
     usual = frames[story.norm]
     return {

@@ -1,7 +1,5 @@
 """Testing any estimator against exact weights.
 
-`trials` runs the estimator on each of the `cases`, which pair a scene with its `truth`. Then
-`measures` judges the results, and `report` and `plot` show them.
+validate.py runs the estimator on the scenes of cases.py, and compares it with the weights from
+truth.py. result.py and error_plots.py show what it found.
 """
-
-__all__ = ["validate"]

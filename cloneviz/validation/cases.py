@@ -153,7 +153,7 @@ def _own_truth(name: str, weights: Any, n: int, labels: Any) -> Weights:
     return Weights(values[order], error[order])
 
 
-# The scenes that `validate` uses by default. Each is there to expose a different kind of fault.
+# The built-in scenes follow. Each is there to expose a different kind of fault.
 
 
 CLUSTERS = np.array(

@@ -85,9 +85,9 @@ class Truth:
 def _from_table(points: Floats, alpha: float, dimension: int) -> Votes:
     """The votes, at radii up to α, of points in a plane or a 3-D part of a larger space.
 
-    As in exact/higher.py, a vote is an average over the slices of the balls. `f_nu` weighs every slice of
-    every radius afresh, which takes seconds. But a slice's votes depend only on its own radius. So
-    we tabulate them once, and then look them up.
+    As in exact/higher.py, a vote is an average over the slices of the balls. `f_nu` weighs every
+    slice of every radius afresh, which takes seconds. But a slice's votes depend only on its own
+    radius. So we tabulate them once, and then look them up.
     """
     from scipy.interpolate import CubicSpline  # Imported here to keep `import cloneviz` quick.
 

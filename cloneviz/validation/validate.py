@@ -1,4 +1,4 @@
-"""Running any estimator against exact values."""
+"""Run an estimator many times against exact weights, and measure its error, bias and bars."""
 
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -18,6 +18,8 @@ from .result import FAULTS, Validation
 from .truth import Truth
 
 FALSE_ALARM = 1e-4  # The chance of accusing a sound estimator, over the whole table.
+FLAT = -0.1  # An error that falls more slowly than effort^FLAT counts as not falling at all.
+CASE = ["estimator", "scene", "dimension"]
 COLUMNS = [
     *("estimator", "scene", "dimension", "n", "rank", "depth", "samples", "radii"),
     *("bias", "signed_bias", "standard_error", "rmse", "rate", "radii_rate", "error", "bound"),
@@ -170,13 +172,6 @@ def _whole_numbers(values: Any, name: str) -> list[int]:
     if not found:
         raise ValueError(f"{name} is empty: give at least one.")
     return found
-
-
-# What many runs of an estimator tell us about its error, its bias and its error bars.
-
-
-CASE = ["estimator", "scene", "dimension"]
-FLAT = -0.1  # An error that falls more slowly than effort^FLAT counts as not falling at all.
 
 
 def measured(

@@ -1,1 +1,4 @@
-"""Thin views. Commands go up from the browser, and the whole state comes down."""
+"""The Explorer and the darts, with their JavaScript and CSS in static/.
+
+The page owns the scene and makes every edit by itself. Python keeps up, and adds what only it can.
+"""

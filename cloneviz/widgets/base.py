@@ -25,7 +25,7 @@ class Widget(anywidget.AnyWidget):
     _setup = traitlets.Unicode("{}").tag(sync=True)
     _shown = traitlets.Unicode("{}").tag(sync=True)
 
-    # By these marks in an output, _jupyter/jupyter_server_config.py saves it as its still form,
+    # By these marks in an output, the hook in server_settings/ saves it as its still form,
     # and `cloneviz export` knows what kind of widget it is.
     _marks: ClassVar[dict[str, Any]] = {"kind": "other"}
 
@@ -115,16 +115,16 @@ def as_picture(figure: Any) -> dict[str, str]:
     return {"image/png": base64.b64encode(as_png(figure)).decode()}
 
 
-# A widget whose state the page owns. The page's side is static/store.js.
-#
-# The page edits the state by itself, and sends each new one here. Python adopts it, and answers with
-# what only Python can work out. An answer is always published together with the state that it is for.
-
-
 State = TypeVar("State")
 
 
 class PageOwned(Widget, Generic[State]):
+    """A widget whose state the page owns. The page's side is static/store.js.
+
+    The page edits the state by itself, and sends each new one here. Python adopts it, and answers
+    with what only Python can work out. An answer is always published with the state that it is for.
+    """
+
     def __init__(self, state: State) -> None:
         self._state = state
         self._answer = self._answer_for(state)
@@ -214,7 +214,7 @@ class PageOwned(Widget, Generic[State]):
         return super()._get_embed_state(drop_defaults)
 
 
-# What a widget can learn about the notebook cell that is making it.
+# The rest is what a widget can learn about the notebook cell that is making it.
 
 
 _figures_made: Counter[tuple[str, str]] = Counter()

@@ -288,16 +288,16 @@ def _without_clones(scene: Scene, shown: Pane) -> dict[int, float] | None:
     return None if weights is None else dict(zip(founders, weights, strict=True))
 
 
-# The axioms' readings for the scene on screen, taken a few at a time to keep the kernel free.
-
-
 UNREAD = Reading("idle", None, "Measuring…", [])
 
 Turn = tuple[int, str]  # A rule's side, and an axiom's key.
 
 
 class Auditor:
-    """Until a reading is taken again, the one from the scene before stands in, marked stale."""
+    """Reads the axioms on the scene on screen, a few at a time to keep the kernel free.
+
+    Until a reading is taken again, the one from the scene before stands in, marked stale.
+    """
 
     def __init__(self, keys: list[str]) -> None:
         self.keys = keys

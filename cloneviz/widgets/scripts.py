@@ -38,7 +38,7 @@ def script(entry: Path) -> str:
     return f"{read(STATIC / 'loader.js')}\n{start}"
 
 
-# One HTML file that holds a figure. The page's own Save as HTML fills in the same template.
+# A saved figure is one HTML file. The page's own Save as HTML fills in the same template.
 
 
 UNPACKER = read(STATIC / "unpack.js")

@@ -73,8 +73,8 @@ def test_a_graph_rule_that_misbehaves():
     for rule, message in [(lambda joined: joined.sum(axis=1), "nor all zero"), (len, "one weight")]:
         with pytest.raises(ValueError, match=message):
             cv.graph_weights([0, 1, 3], 4, rule=rule)
-    with pytest.raises(ValueError, match="limit is 300"):
-        cv.graph_weights(range(301), 1, rule=by_degree)
+    with pytest.raises(ValueError, match="Too many elements for a graph rule"):
+        cv.graph_weights(range(1000), 1, rule=by_degree)
 
 
 def test_a_graph_rule_may_give_huge_weights():

@@ -1,4 +1,4 @@
-"""What a user with real embeddings needs: a radius, a note, and weights that act as an array."""
+"""The choice of a method, the checks on arguments, and the help with a radius."""
 
 import numpy as np
 import pytest
@@ -43,21 +43,25 @@ def test_bad_options(options, message):
 
 
 @pytest.mark.parametrize(
-    ("options", "method"),
+    ("quick_seconds", "options", "method"),
     [
-        ({"tol": 0.01}, "sobol"),
-        ({"tol": 1e-5}, "exact"),
-        ({"samples": 1024}, "sobol"),
-        ({"samples": 2**20}, "exact"),
+        (1, {}, "exact"),
+        (0.001, {}, "sobol"),
+        (0.001, {"tol": 0.01}, "sobol"),
+        (0.001, {"samples": 1024}, "sobol"),
+        (0.001, {"tol": 1e-5}, "exact"),
     ],
 )
-def test_auto_takes_the_quicker_way_through_a_crowd_in_space(options, method, monkeypatch):
-    monkeypatch.setattr("cloneviz.limits.MAX_SPHERE_WORK", (1000, 5e9))
+def test_auto_waits_for_a_slow_route_only_if_precision_is_wanted(
+    quick_seconds, options, method, monkeypatch
+):
+    monkeypatch.setattr("cloneviz.rules.local_voting.QUICK_SECONDS", quick_seconds)
     crowd = np.random.default_rng(0).normal(0, 0.1, (70, 3))
     assert cv.g_r(crowd, 1, seed=0, **options).method == method
+    assert cv.g_r(crowd[:, :2], 1, **options).method == "exact"
 
 
 def test_auto_takes_the_slow_route_if_there_are_too_many_points_to_estimate(monkeypatch):
-    monkeypatch.setattr("cloneviz.limits.MAX_SPHERE_WORK", (1, 5e9))
-    monkeypatch.setattr("cloneviz.limits.MAX_ESTIMATED_POINTS", 2)
+    monkeypatch.setattr("cloneviz.rules.local_voting.QUICK_SECONDS", 0)
+    monkeypatch.setattr("cloneviz.distances.most_sites_in_matrix", lambda: 2)
     assert cv.g_r(np.eye(3), 1, samples=1).method == "exact"

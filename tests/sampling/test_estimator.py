@@ -52,7 +52,7 @@ def test_f_nu_follows_its_density(method):
 
 @every_method
 def test_requests_that_could_not_finish(rule, method, monkeypatch):
-    monkeypatch.setattr("cloneviz.limits.MAX_SAMPLES", 2**14)
+    monkeypatch.setattr("cloneviz.sampling.estimator.MOST_SAMPLES", 2**14)
     with pytest.raises(ValueError, match="Too many samples"):
         rule(TWO_CLUSTERS, 1, method=method, samples=280_000_000_000)
     with pytest.warns(UserWarning, match="out of reach.*cap of 16,384"):
@@ -71,7 +71,7 @@ def test_memory_does_not_grow_with_the_samples(rule, method):
 
 
 def test_a_tighter_tolerance_never_gives_a_worse_answer(monkeypatch):
-    monkeypatch.setattr("cloneviz.limits.MAX_SAMPLES", 2**16)
+    monkeypatch.setattr("cloneviz.sampling.estimator.MOST_SAMPLES", 2**16)
     reached = cv.g_r(FOUR, 1, method="sobol", tol=3e-4, seed=0)
     with pytest.warns(UserWarning, match="out of reach"):
         best = cv.g_r(FOUR, 1, method="sobol", tol=1e-9, seed=0)

@@ -6,8 +6,7 @@ from scipy import stats
 from scipy.spatial.distance import cdist
 
 import cloneviz as cv
-from cloneviz.sampling import membership as axes
-from cloneviz.sampling.membership import along_principal_axes
+from cloneviz.sampling import membership
 from cloneviz.sampling.offsets import ball_offsets, levels_needed
 
 
@@ -47,11 +46,10 @@ def test_offsets_are_uniform_in_the_ball(span, d):
 
 @pytest.mark.parametrize(("n", "d", "rank"), [(200, 90, 90), (70, 300, 69), (200, 300, 3)])
 @pytest.mark.parametrize("narrowest", [1, 1e-7])
-def test_axes_found_a_few_at_a_time_keep_the_distances(n, d, rank, narrowest, monkeypatch):
-    monkeypatch.setattr(axes, "LARGEST_SVD", 0)
+def test_the_principal_axes_keep_the_distances(n, d, rank, narrowest):
     rng = np.random.default_rng(0)
     flat = rng.normal(size=(n, rank)) * np.geomspace(1, narrowest, rank)
     points = flat @ np.linalg.qr(rng.normal(size=(d, rank))).Q.T
-    turned = along_principal_axes(points, negligible=1e-9)
+    turned = membership._along_principal_axes(points, negligible=1e-9)
     assert turned.shape == (n, rank)
     assert_allclose(cdist(turned, turned), cdist(points, points), atol=1e-12)

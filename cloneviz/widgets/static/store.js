@@ -1,4 +1,4 @@
-// A figure's state, which the page owns. The other side is page_owned.py.
+// A figure's state, which the page owns. The other side is `PageOwned`, in base.py.
 //
 // An edit is a function from a state to the next one, and it takes effect at once. The newest
 // state then goes to Python, which answers with what only it can work out. Nothing waits for that.

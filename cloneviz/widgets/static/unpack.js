@@ -1,5 +1,5 @@
 // Brings the figures of a page to life without Python. Each is JSON, packed by gzip and written
-// in base 64, and is drawn in the element that holds it. The packing is done by standalone.py.
+// in base 64, and is drawn in the element that holds it. The packing is done by scripts.py.
 
 /** @param {Element} holder */
 async function unpack(holder) {
