@@ -57,7 +57,7 @@ class Field:
             shares, totals = self.shares[:, self.founders[totals > 0]], totals[totals > 0]
             found = np.full((2, len(shares)), np.nan)
             has_any = ~np.isnan(shares).all(axis=1)
-            found[:, has_any] = general_factor(shares[has_any], totals / totals.mean())
+            found[:, has_any] = _general_factor(shares[has_any], totals / totals.mean())
             return {"score": found[0], "std_error": found[1]}
         total = self.mass @ weights
         mean = self._counted @ weights / np.where(total > 0, total, np.nan)
@@ -148,7 +148,7 @@ def _unknown_scale(problem: str, tasks: list[Any]) -> Unsettled:
     )
 
 
-def general_factor(shares: Floats, weights: Floats, tol: float = 1e-9) -> tuple[Floats, Floats]:
+def _general_factor(shares: Floats, weights: Floats, tol: float = 1e-9) -> tuple[Floats, Floats]:
     """Each model's g and its standard error, for scores in [0, 1] with gaps as NaN.
 
     A score is taken to follow a Beta distribution. Its mean is σ(g + the task's easiness), and its

@@ -24,7 +24,7 @@ IN_PROSE = {
 }
 
 
-def one_for_each(found: Match, name: str, remedy: Advice | None = None) -> Ints:
+def _one_for_each(found: Match, name: str, remedy: Advice | None = None) -> Ints:
     """Where each task stands among the labels, which must be exactly the tasks."""
     problems = []
     # One entry cannot stand for two tasks of the same name.
@@ -62,10 +62,10 @@ def by_task(given: Any, name: str, scores: Scores) -> tuple[pd.Series, list[str]
             f"{name} names none of the tasks {listed(tasks, 3)}, but {listed(found.unused, 3)}."
         )
     values = [None if k < 0 or pd.isna(entries[k][1]) else entries[k][1] for k in found.order]
-    return pd.Series(values, tasks, dtype=object), about_spelling(found, name)
+    return pd.Series(values, tasks, dtype=object), _about_spelling(found, name)
 
 
-def about_spelling(found: Match, name: str) -> list[str]:
+def _about_spelling(found: Match, name: str) -> list[str]:
     """A misspelt name shows as an entry that fits nothing, beside something that has no entry."""
     if not (found.unused and found.missing):
         return []
@@ -91,7 +91,7 @@ def errors_for(given: Any, scores: Scores) -> tuple[pd.DataFrame, list[str]]:
         )
     if (errors < 0).any(axis=None):
         raise ValueError("errors holds standard errors, which are not negative.")
-    return errors, about_spelling(columns, "errors")
+    return errors, _about_spelling(columns, "errors")
 
 
 def geometry_for(given: Any, name: str, scores: Scores, order: Ints) -> Geometry:
@@ -100,7 +100,7 @@ def geometry_for(given: Any, name: str, scores: Scores, order: Ints) -> Geometry
     array, labels = as_points(given, name)
     if labels is None and len(array) != len(tasks):
         raise ValueError(f"{name} has {len(array)} rows but the table has {len(tasks)} tasks.")
-    rows = order if labels is None else one_for_each(locate(scores, TASKS, labels), name)[order]
+    rows = order if labels is None else _one_for_each(locate(scores, TASKS, labels), name)[order]
     if name == "embeddings":
         coordinates = tuple(given.columns) if isinstance(given, pd.DataFrame) else None
         return Geometry.from_embeddings(array[rows], coordinates)
@@ -108,7 +108,7 @@ def geometry_for(given: Any, name: str, scores: Scores, order: Ints) -> Geometry
         raise ValueError(f"distances must be square, but has shape {array.shape}.")
     columns = rows
     if isinstance(given, pd.DataFrame):
-        columns = one_for_each(locate(scores, TASKS, given.columns), name)[order]
+        columns = _one_for_each(locate(scores, TASKS, given.columns), name)[order]
     return Geometry.from_distances(array[np.ix_(rows, columns)], tasks[order])
 
 
@@ -128,7 +128,7 @@ def weights_for(weights: Any, scores: Scores, missing_tasks: str) -> tuple[pd.Se
         values, found = values[kept], locate(scores, TASKS, [labels[k] for k in kept])
     elif len(labels) > len(found.wanted):
         remedy = Advice("To leave out the weights of lost tasks", {"missing_tasks": "drop"})
-    values = values[one_for_each(found, "weights", remedy)]
+    values = values[_one_for_each(found, "weights", remedy)]
     if not values.any():
         raise ValueError("The tasks that are left all have a weight of zero.")
     return pd.Series(values, scores.table.columns), notes
@@ -143,8 +143,8 @@ def _in_column_order(weights: Any, labels: Any, scores: Scores) -> tuple[list[Ha
     labels, tasks, written = list(labels), scores.table.columns, written_names(scores, TASKS)
     if not isinstance(weights, Weights) or written == tasks.tolist():
         return labels, []
-    weighing = getattr(weights, "space", None)
-    if weighing and weighing.table.equals(scores.table.reindex_like(weighing.table)):
+    space = vars(weights).get("space")  # `getattr` could find a task of that name.
+    if space and space.table.equals(scores.table.reindex_like(space.table)):
         return labels, []
     places, swapped = match(tasks, labels, as_text=True).order, []
     for name in dict.fromkeys(written):
@@ -182,7 +182,7 @@ def column_for(given: Any, name: str, scores: Scores, axis: int) -> tuple[pd.Ser
     unused = listed(found.unused, 4)
     evidence = f"The table lacks {unused}, so those values of {IN_PROSE[name]} are not used."
     doubt = Doubt(evidence, "Leave them out.", kind="unmatched", subjects=found.unused)
-    return column, about_spelling(found, name) or [doubt]
+    return column, _about_spelling(found, name) or [doubt]
 
 
 def above_chance(table: pd.DataFrame, chance: pd.Series) -> tuple[pd.DataFrame, list[str]]:

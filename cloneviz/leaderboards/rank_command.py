@@ -128,7 +128,8 @@ def _report(scores: Scores, given: argparse.Namespace, words: list[str]) -> Rank
         weighing["errors"] = _read_errors(given.errors, scores, as_arguments(given, READING))
     if weighing.get("groups"):
         weighing["groups"] = read_groups(given.groups, scores.table)
-    own, saved = weigh_tasks(scores, **weighing), given.weights and Weights.load(given.weights)
+    own = weigh_tasks(scores, **weighing)
+    saved = Weights.load(given.weights) if given.weights else None
     why = Explanation(scores, own, rules, given=saved)
     settings = {"command": shlex.join(["cloneviz", *words]), "version": __version__}
     title = f"Ranking of {Path(given.path[0]).resolve().stem}"

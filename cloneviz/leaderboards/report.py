@@ -123,18 +123,18 @@ class RankingFiles:
 
     def html(self) -> bytes:
         why, escape = self.why, html.escape
-        moved, ranked = movers(why.rankings), int(why.rankings["plain rank"].count())
+        moved, ranked = _movers(why.rankings), int(why.rankings["plain rank"].count())
         rows = (
             f'<tr><th scope="row">{escape(label)}</th><td>{escape(text)}</td></tr>'
-            for label, text in readable(self.settings)
+            for label, text in _readable(self.settings)
         )
         command = self.settings.get("command")
         parts = {
             "title": escape(self.title),
             "banner": self._banner(),
             "assumed": escape(self._worded(why.scores.notes[:1])[0]) if why.scores.notes else "",
-            "summary": escape(summary(moved, ranked)),
-            "chart": chart(moved, ranked),
+            "summary": escape(_summary(moved, ranked)),
+            "chart": _chart(moved, ranked),
             "doubts": "".join(
                 f'<p class="doubt"><b>Doubt:</b> {escape(x)}</p>' for x in self._worded(self.doubts)
             ),
@@ -144,7 +144,7 @@ class RankingFiles:
             "dropping": DROPPING.format(why.top) if why.has_geometry else "",
             "ranking": _table(self.with_ranges()),
             "tasks": _table(self._with_new_leaders(), bars="weight"),
-            "moves": _table(reasons(moved, **self._standings))
+            "moves": _table(_reasons(moved, **self._standings))
             if len(moved)
             else "<p>No model moved.</p>",
             "radii": self._radii(),
@@ -240,7 +240,7 @@ WIDTH, AXIS_LENGTH, ROW, TOP, LETTER = 900, 480, 22, 46, 7.4
 ROUNDING = 1e-9  # Of the size of the scores. A smaller change is no change.
 
 
-def movers(rankings: pd.DataFrame) -> pd.DataFrame:
+def _movers(rankings: pd.DataFrame) -> pd.DataFrame:
     """The models whose rank changed, the largest move first. A `move` up is positive."""
     ranks = rankings[["plain rank", "weighted rank"]].dropna()
     ranks = ranks.assign(move=ranks["plain rank"] - ranks["weighted rank"])
@@ -256,7 +256,7 @@ def signed(changes: Floats, size: float) -> list[str]:
     return [f"{x:+,.{decimals}f}" if round(x, decimals) else "0" for x in changes.tolist()]
 
 
-def reasons(moved: pd.DataFrame, weighted: Standings, plain: Standings) -> pd.DataFrame:
+def _reasons(moved: pd.DataFrame, weighted: Standings, plain: Standings) -> pd.DataFrame:
     """For each model that moved, the tasks that helped it most and those that held it back most."""
     field, rows = plain.field, []
     tasks, places = field.table.columns.tolist(), field.table.index.get_indexer(moved.index)
@@ -278,7 +278,7 @@ def reasons(moved: pd.DataFrame, weighted: Standings, plain: Standings) -> pd.Da
     return pd.DataFrame(rows, moved.index, columns)
 
 
-def summary(moved: pd.DataFrame, ranked: int) -> str:
+def _summary(moved: pd.DataFrame, ranked: int) -> str:
     if moved.empty:
         return "No model moved: the weighted ranking is the same as the plain one."
     name, (before, after, _) = moved.index[0], moved.iloc[0]
@@ -288,7 +288,7 @@ def summary(moved: pd.DataFrame, ranked: int) -> str:
     )
 
 
-def chart(moved: pd.DataFrame, ranked: int) -> str:
+def _chart(moved: pd.DataFrame, ranked: int) -> str:
     """An SVG figure with an arrow for each of the largest moves. report.html has its colours."""
     if moved.empty:
         return ""
@@ -392,7 +392,7 @@ READING_LABELS = {
 }
 
 
-def readable(settings: Mapping[str, Any]) -> list[tuple[str, str]]:
+def _readable(settings: Mapping[str, Any]) -> list[tuple[str, str]]:
     """A label and a text for each setting that has a value. The command is not among them."""
     given = {name: x for name, x in settings.items() if x is not None}
     if given.get("missing_tasks") == "refuse":  # Since there is a ranking, no task was lost.

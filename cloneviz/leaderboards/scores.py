@@ -201,7 +201,7 @@ def _note_on_numbering(text: str, axis: int, old: pd.Index, new: pd.Index) -> Nu
     return note
 
 
-def content_order(rows: Floats, names: Sequence[Any]) -> Ints:
+def _content_order(rows: Floats, names: Sequence[Any]) -> Ints:
     """An order of the rows that depends neither on their order nor on that of the columns."""
     return np.lexsort([[repr(name) for name in names], *np.sort(rows, axis=1).T])
 
@@ -209,7 +209,7 @@ def content_order(rows: Floats, names: Sequence[Any]) -> Ints:
 def canonical(table: pd.DataFrame) -> pd.DataFrame:
     """The table in an order fixed by its content, so that seeds and rounding repeat."""
     values = table.to_numpy()
-    rows, columns = content_order(values, table.index), content_order(values.T, table.columns)
+    rows, columns = _content_order(values, table.index), _content_order(values.T, table.columns)
     ordered = np.ascontiguousarray(values[rows][:, columns])
     return pd.DataFrame(ordered, index=table.index[rows], columns=table.columns[columns])
 

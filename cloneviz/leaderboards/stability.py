@@ -91,7 +91,7 @@ def _filled(values: Floats) -> Floats:
     return filled
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sensitivity:
     """The largest change found: the paper's τ, and the largest rank change (MRC) that goes with it.
 
@@ -167,7 +167,7 @@ def sensitivity(
     return _cardinal(table, tasks, arguments.probability(epsilon, "epsilon"), rng)
 
 
-def kendall_distance(old: Floats, new: Floats) -> float:
+def _kendall_distance(old: Floats, new: Floats) -> float:
     """(1 − τ_b)/2: 0 for equal rankings, 1 for reversed ones, ½ if only one is all ties."""
     from scipy.stats import kendalltau
 
@@ -179,7 +179,7 @@ def kendall_distance(old: Floats, new: Floats) -> float:
 def _result(models: pd.Index, old: Floats, new: Floats, exact: bool, witness: Any) -> Sensitivity:
     moves = pd.DataFrame({"before": old, "after": new}, index=models).sort_values("before")
     mrc = float(np.abs(new - old).max() / (len(old) - 1))
-    return Sensitivity(kendall_distance(old, new), mrc, exact, witness, moves)
+    return Sensitivity(_kendall_distance(old, new), mrc, exact, witness, moves)
 
 
 def _pairs(old: Floats, is_wanted: Any, rng: np.random.Generator) -> tuple[Ints, Ints, bool]:
@@ -223,8 +223,10 @@ def _cardinal(
     better, worse, _ = _pairs(old, can_reverse, rng)
     mixtures = [np.full(varies.sum(), 1 / varies.sum())]
     if len(better) and varies.sum() > 1:
-        mixtures += best_mixtures(corners[better] - corners[worse], rng)
-    weights = max(map(weights_at, mixtures), key=lambda w: kendall_distance(old, ranks(values @ w)))
+        mixtures += _best_mixtures(corners[better] - corners[worse], rng)
+    weights = max(
+        map(weights_at, mixtures), key=lambda w: _kendall_distance(old, ranks(values @ w))
+    )
     new = ranks(values @ weights)
     is_exact = bool((new[:, None] > new)[can_reverse].all())
     witness = Weights(weights[table.columns.get_indexer(tasks)], labels=tasks, method="search")
@@ -252,7 +254,7 @@ def _ordinal(table: pd.DataFrame, top: int, rng: np.random.Generator) -> Sensiti
     among, against = rates[np.ix_(best, best)].sum(axis=1), rates[np.ix_(best, others)]
     old = ranks(among / top)
     i, j, is_all = _pairs(old, np.tri(top, k=-1, dtype=bool), rng)
-    chosen, is_exact = best_subset(among[i] - among[j], against[i] - against[j], rng)
+    chosen, is_exact = _best_subset(among[i] - among[j], against[i] - against[j], rng)
     new = ranks((among + against @ chosen) / (top + chosen.sum()))
     added = table.index[others[chosen]].tolist()
     return _result(table.index[best], old, new, is_exact and is_all, added)
@@ -334,7 +336,7 @@ def _polish(by_task: Floats, p: Floats, lines: int, rng: np.random.Generator) ->
     return count, p / p.sum()
 
 
-def best_mixtures(margins: Floats, rng: np.random.Generator) -> list[Floats]:
+def _best_mixtures(margins: Floats, rng: np.random.Generator) -> list[Floats]:
     """Points p of the simplex with many negative entries in `margins @ p`."""
     n = margins.shape[1]
     starts = int(np.clip(WORK / 400 / margins.size, 24, 160))
@@ -358,7 +360,7 @@ def _agreement(margins: Floats, old: Floats) -> Floats:
     return agreed / np.sqrt(np.maximum(np.abs(new).sum(axis=0, dtype=np.int32) * old.sum(), 1))
 
 
-def best_subset(start: Floats, effects: Floats, rng: np.random.Generator) -> tuple[Bools, bool]:
+def _best_subset(start: Floats, effects: Floats, rng: np.random.Generator) -> tuple[Bools, bool]:
     """Which columns of `effects` to add to `start` (≥ 0) to agree least with it; and if surely."""
     pairs, options = effects.shape
     old = (start > SCORE_TIE).astype(float)

@@ -11,7 +11,7 @@ from ..labels import match
 from ..messages import Advice, Note, Unsettled, counted, listed, raise_doubts
 from ..rules.catalogue import BUILT_IN, choose
 from ..rules.rule import EVEN, Rule, Settings
-from ..weights import Weights
+from ..weights import LabelledWeights, Weights
 from .doubts import about_group_names, about_hidden_copies, about_noise
 from .matching import by_task, errors_for, geometry_for
 from .scores import Scores, as_scores, canonical
@@ -32,11 +32,13 @@ def default_length(rule: Rule, models: int) -> float:
     return 2 * radius if rule.takes_nu else radius  # Then the radii from 0 to α average the same.
 
 
-class TaskWeights(Weights):
+class TaskWeights(LabelledWeights):
     """The weights that a `Weighing` gives, in the order of these tasks.
 
     `explain` asks them for that weighing, which is their `space`. A saved file does not keep it.
     """
+
+    _metadata = [*LabelledWeights._metadata, "space"]  # noqa: RUF012
 
     def __init__(self, space: Weighing, tasks: pd.Index, notes: list[str]) -> None:
         found, order = space.weights, match(tasks, space.table.columns).order
@@ -50,8 +52,6 @@ class TaskWeights(Weights):
             notes=notes,
         )
         self.space = space
-
-    load = Weights.load  # A file holds no weighing.
 
 
 def task_weights(

@@ -32,12 +32,12 @@ class Geometry:
 
     source: str  # "scores", "embeddings" or "distances".
     places: Floats
-    signal: Floats | None = None  # If errors were given, each task's `signal_shares`.
+    signal: Floats | None = None  # If errors were given, each task's share of signal.
     coordinates: tuple[Any, ...] | None = None  # The names of the embeddings' columns, if any.
 
     @classmethod
     def from_scores(cls, values: Floats, errors: Floats | None) -> Geometry:
-        signal = None if errors is None else signal_shares(values, errors)
+        signal = None if errors is None else _signal_shares(values, errors)
         return cls("scores", task_points(values, errors), signal)
 
     @classmethod
@@ -93,17 +93,17 @@ def task_points(values: Floats, errors: Floats | None = None) -> Floats:
 
     A task's place depends on its own column only: a gap counts as the column's mean, and a
     constant column, which has no direction, lies at the origin. With errors, a task's length is
-    its `signal_shares`, so tasks that are only noise meet at the origin too.
+    its share of signal, so tasks that are only noise meet at the origin too.
     """
     columns = np.ascontiguousarray(values.T)
     present = ~np.isnan(columns)
     means = np.nansum(columns, axis=1) / np.maximum(present.sum(axis=1), 1)
     centred = np.where(present & ~is_constant(values)[:, None], columns - means[:, None], 0)
     points = centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(min=1e-300)
-    return points if errors is None else points * signal_shares(values, errors)[:, None]
+    return points if errors is None else points * _signal_shares(values, errors)[:, None]
 
 
-def signal_shares(values: Floats, errors: Floats) -> Floats:
+def _signal_shares(values: Floats, errors: Floats) -> Floats:
     """The part of each task's variance that its standard errors cannot explain; 1 if unknown."""
     table = pd.DataFrame(values)
     noise, freedom = (pd.DataFrame(errors) ** 2)[table.notna()].mean(), (table.count() - 1).clip(1)

@@ -1,4 +1,4 @@
-"""Explanations, held to weighing and ranking again from scratch; and `cloneviz rank`."""
+"""Explanations, held to weighing and ranking again from scratch."""
 
 import numpy as np
 import pandas as pd

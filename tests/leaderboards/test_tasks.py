@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -58,3 +61,30 @@ def test_own_embeddings():
     ]:
         with pytest.raises(ValueError, match=message):
             cv.task_weights(table, **options)
+
+
+@pytest.mark.parametrize(
+    "copied", [copy.copy, copy.deepcopy, lambda weights: pickle.loads(pickle.dumps(weights))]
+)
+def test_a_copy_of_task_weights_remembers_where_the_tasks_lie(copied):
+    weights = cv.task_weights(TABLE.assign(c=[85, 85, 70, 20]), r=1.5)
+    again = copied(weights)
+    pd.testing.assert_series_equal(again, weights)
+    assert cv.explain(TABLE.assign(c=[85, 85, 70, 20]), again).settings["r"] == 1.5
+
+
+def test_task_weights_keep_their_labels_through_arithmetic():
+    table = TABLE.assign(c=[85, 85, 70, 20])
+    weights = cv.task_weights(table, r=1.5)
+    assert_allclose(table[["b", "c", "a"]] @ (weights / sum(weights)), table @ weights.values)
+    assert type(weights[["a", "b"]]) is pd.Series
+
+
+def test_a_task_may_be_called_space():
+    table = TABLE.assign(c=[85, 85, 70, 20]).set_axis(["space", "b", "b"], axis=1)
+    weights = cv.task_weights(table)
+    assert weights["space"] == weights.values[0]
+    # Saved weights have no geometry, and the task must not be mistaken for one.
+    weights.save("weights.json")
+    ranking = cv.leaderboard(table, weights=cv.Weights.load("weights.json"))
+    assert_allclose(ranking["score"][table.index], table.to_numpy() @ weights.values)

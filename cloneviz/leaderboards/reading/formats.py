@@ -119,7 +119,7 @@ SEPARATORS = "\t;|,"
 
 def _delimited_grid(text: str, sep: str | None) -> Grid:
     # A line becomes a string, a list of its cells and a `Row`.
-    at_most(text.count("\n"), affordable(memory=800), "lines in the file")
+    at_most(text.count("\n"), affordable(memory=900), "lines in the file")
     lines = text.split("\n")
     hint = re.fullmatch(r'"?sep=(.)"?[,;\t]*', lines[0], re.IGNORECASE)  # Excel writes this.
     if hint:
@@ -394,6 +394,8 @@ def _has_like_values(node: dict[str, Any]) -> bool:
 
 def _json_grid(node: Any, name: str) -> Grid:
     notes: list[str] = []
+    # A record becomes a second dict, a list of its cells and a `Row`.
+    at_most(len(node), affordable(memory=750), "records in the file")
     if isinstance(node, dict) and all(isinstance(x, list) for x in node.values()):
         node = [list(node), *map(list, zip(*node.values(), strict=False))]
     if isinstance(node, list) and all(isinstance(row, list) for row in node):

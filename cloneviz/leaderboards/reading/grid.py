@@ -59,7 +59,7 @@ def tidy(cell: str) -> str:
     return " ".join(LINK.sub(r"\1", cell).replace("\u200b", "").split())
 
 
-def plain_value(cell: Cell) -> float:
+def _plain_value(cell: Cell) -> float:
     """The value of a cell such as 81.5, which needs no thought. For any other it is NaN."""
     value = float(cell) if isinstance(cell, float) or PLAIN.fullmatch(cell) else math.nan
     return value if abs(value) <= LARGEST_LENGTH else math.nan
@@ -170,7 +170,7 @@ class Grid:
         """The cells of the other rows repeat a great deal, so we look at each distinct one once."""
         rest = ~(np.abs(self.plain) <= LARGEST_LENGTH)
         codes, distinct = pd.factorize(self.cells[rest])
-        self.plain[rest] = np.array([plain_value(cell) for cell in distinct])[codes]
+        self.plain[rest] = np.array([_plain_value(cell) for cell in distinct])[codes]
         rest = np.isnan(self.plain)
         codes, distinct = pd.factorize(self.cells[rest])
         tidied = np.array([tidy(text(cell)) for cell in distinct], object)

@@ -190,7 +190,7 @@ def _check_choices(found: Gathered, runs: Runs[TaskResult], options: Options) ->
     absent = [
         name
         for name in options.languages
-        if name not in subsets and not any(selects(name, code) for code in codes)
+        if name not in subsets and not any(_selects(name, code) for code in codes)
     ]
     check_choice(found, "languages", "language", absent, len(options.languages), codes)
 
@@ -284,7 +284,7 @@ def _wanted(entry: Entry, wanted: tuple[str, ...]) -> set[bool]:
     """Say of the subset's languages whether they are wanted. A mixed answer holds both values."""
     if not wanted or entry.subset in wanted:
         return {True}
-    return {any(selects(name, code) for name in wanted) for code in entry.languages}
+    return {any(_selects(name, code) for name in wanted) for code in entry.languages}
 
 
 def _main_metrics(metrics: dict[str, Any]) -> tuple[str, ...]:
@@ -324,7 +324,7 @@ def _file(document: Document, model: str, revision: str) -> tuple[str, str, Task
     content = document.content
     task = str(content.get("task_name") or content.get("mteb_dataset_name") or document.path.stem)
     entries = [
-        Entry(split, subset, codes(subset, metrics.get("languages")), metrics)
+        Entry(split, subset, _codes(subset, metrics.get("languages")), metrics)
         for split, subset, metrics in _subsets(content)
     ]
     version = [int(x) for x in re.findall(r"\d+", str(content.get("mteb_version")))[:3]]
@@ -349,14 +349,14 @@ def _subsets(content: dict[str, Any]) -> list[tuple[str, str, dict[str, Any]]]:
     return subsets
 
 
-def codes(subset: str, stated: Iterable[str] | None) -> tuple[str, ...]:
+def _codes(subset: str, stated: Iterable[str] | None) -> tuple[str, ...]:
     """List a subset's languages. An old file has only its name, such as "en-de" or "zh-CN"."""
     if stated:
         return tuple(map(str, stated))
     return () if subset == "default" else tuple(re.findall(r"\b[a-z]+\b", subset)) or (subset,)
 
 
-def selects(wanted: str, code: str) -> bool:
+def _selects(wanted: str, code: str) -> bool:
     """Whether a name selects a code. Both "en" and "eng" select "eng-Latn", but "e" does not."""
     language = code.partition("-")[0]
     if "-" in wanted and "-" not in code:  # An old file names no script, so any will do.

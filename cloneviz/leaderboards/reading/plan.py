@@ -138,7 +138,7 @@ def apply(grid: Grid, plan: Plan) -> Scores:
     in_rows, in_columns = is_used.any(axis=1), is_used.any(axis=0)
     rows, columns = layout.rows[in_rows], np.array(layout.scores)[in_columns]
     grid = grid.with_gaps(plan.options.missing)
-    values, notes = parse(grid, rows, columns, layout.headers, plan.options)
+    values, notes = _parse(grid, rows, columns, layout.headers, plan.options)
     if layout.form == "long":
         runs = pd.Series(values[:, 0], grid.lines[rows])
         keys = [model_of[is_used], task_of[is_used]]
@@ -199,7 +199,7 @@ def _about_repeats(runs: pd.Series, keys: list[Ints], plan: Plan) -> list[str]:
     return notes
 
 
-def parse(
+def _parse(
     grid: Grid, rows: Ints, columns: Ints, headers: list[str], options: Options
 ) -> tuple[Floats, list[str]]:
     """The values in these rows and columns, and notes on how they were read.

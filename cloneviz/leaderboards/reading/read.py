@@ -126,18 +126,18 @@ def read_scores(
         at_most(len(data), MAX_FILE_BYTES, "bytes in the file")
         if isinstance(data, str):
             data, options = data.encode(), options.but(encoding="utf-8")
-        scores = from_bytes(data, str(getattr(source, "name", "")), options)
+        scores = _from_bytes(data, str(getattr(source, "name", "")), options)
     elif isinstance(source, list | tuple | Iterator):
         scores = read(documents(list(source), options.encoding), options)
     elif isinstance(source, str | os.PathLike) and Path(source).expanduser().is_dir():
         scores = read(documents([source], options.encoding), options)
     else:
-        scores = from_bytes(files.read_bytes(source), str(source), options)
+        scores = _from_bytes(files.read_bytes(source), str(source), options)
     raise_doubts(scores.notes)
     return scores
 
 
-def from_bytes(data: bytes, file_name: str, options: Options) -> Scores:
+def _from_bytes(data: bytes, file_name: str, options: Options) -> Scores:
     if document := as_document(data, Path(file_name), options.encoding):
         return read([document], options)
     if given := [name for name in ("metric", "split", "languages") if getattr(options, name)]:
@@ -180,7 +180,7 @@ def choose_table(sheets: list[Sheet], options: Options, file_name: str) -> Chose
     for k in order if options.sheet is None else [_sheet_index(options.sheet, names)]:
         try:
             grid = sheets[k].read()
-            found.append(Chosen(sheets, k, grid, guess(grid, options, file_name)))
+            found.append(Chosen(sheets, k, grid, _guess(grid, options, file_name)))
         except ValueError as error:
             failures[k] = error
         if found and size(found[-1]) > 1:
@@ -204,7 +204,7 @@ def choose_table(sheets: list[Sheet], options: Options, file_name: str) -> Chose
     return chosen._replace(plan=replace(chosen.plan, notes=(note, *chosen.plan.notes)))
 
 
-def guess(grid: Grid, options: Options, file_name: str = "") -> Plan:
+def _guess(grid: Grid, options: Options, file_name: str = "") -> Plan:
     """Make all of the reader's guesses about a grid, and let the options override them."""
     grid = grid.with_gaps(options.missing)
     body = find_body(grid, options.header)

@@ -112,7 +112,7 @@ def read(found: list[Document], options: Options) -> Scores:
     """Put the scores of one tool's files into one table."""
     tools = sorted(set(filter(None, map(_tool, found))))
     if not tools:
-        raise refusal(found)
+        raise _refusal(found)
     if len(tools) > 1:
         raise ValueError(f"There are files of both {' and '.join(tools)}. Read them apart.")
     tool = tools[0]
@@ -196,7 +196,7 @@ RECIPES = {
 }
 
 
-def refusal(found: list[Document]) -> ValueError:
+def _refusal(found: list[Document]) -> ValueError:
     """Explain why there is nothing to read, given that no tool of ours wrote these files."""
     for document in found:
         refuse_other_tools(document.content)

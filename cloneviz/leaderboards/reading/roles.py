@@ -204,7 +204,7 @@ class Screen:
     def _by_values(self, columns: list[int]) -> Verdicts:
         """Find the averages among these columns, and then what does not fit with them."""
         found: Verdicts = {}
-        exact = find_averages(self.table[columns].to_numpy())
+        exact = _find_averages(self.table[columns].to_numpy())
         averaged: set[int] = set()
         for k, j in enumerate(columns):
             members = [columns[i] for i in exact[k].members] if k in exact else []
@@ -272,7 +272,7 @@ class Average(NamedTuple):
     is_beyond_chance: bool
 
 
-def find_averages(values: Floats) -> dict[int, Average]:
+def _find_averages(values: Floats) -> dict[int, Average]:
     """By column. Each is the mean of its members to within their rounding, in nearly every row."""
     values = values[:: len(values) // ROWS_SAMPLED + 1]
     columns = np.flatnonzero(np.isnan(values).mean(axis=0) <= 0.5)

@@ -185,10 +185,10 @@ class LeaderboardExplorer(Widget):
         self._download(f"ranking.{kind}", report.writers()[kind]())
 
     def _still(self) -> dict[str, str]:
-        return as_picture(plot_comparison(self._state.attacked))
+        return as_picture(_plot_comparison(self._state.attacked))
 
     def _alt(self) -> str:
-        weights, ranks = self._state.attacked.weights.to_series(), self._state.attacked.rankings
+        weights, ranks = self._state.attacked.weights, self._state.attacked.rankings
         return (
             f"On the left is a map of {len(weights)} tasks, of which {weights.idxmax()} weighs "
             f"most and {weights.idxmin()} least. On the right, lines join the models' plain and "
@@ -196,7 +196,7 @@ class LeaderboardExplorer(Widget):
         )
 
 
-def plot_comparison(comparison: Comparison) -> Figure:
+def _plot_comparison(comparison: Comparison) -> Figure:
     """Draw the still picture: the map of the tasks, and the two rankings."""
     figure = new_figure(9, 4, managed=False)
     tasks, models = figure.subplots(1, 2)

@@ -24,7 +24,7 @@ from ..explanation import Explanation
 from ..ranking import RankingPolicy
 from ..reading.read import read_groups
 from ..scores import Scores, as_scores, canonical, ranks
-from ..tasks import TASK_RULES, weigh_tasks
+from ..tasks import TASK_RULES, TaskWeights, weigh_tasks
 from ..weighing import task_points
 from .upload import Upload
 
@@ -63,7 +63,7 @@ class TableState:
         is_upload = example == OWN and kept.get("file")
         in_use = dataclasses.replace(scores, errors=None) if is_upload else scores
         honest = Comparison(in_use, rule, r, one_of(by, "by", AGGREGATES), _usual_gaps(table))
-        lightest = honest.weights.labels[honest.weights.values.argmin()]
+        lightest = honest.weights.idxmin()
         return cls(example, scores, honest, honest, _underdog(honest), lightest, **kept)
 
     def but(self, **changes: Any) -> Self:
@@ -228,6 +228,8 @@ def _named(text: str, labels: Any) -> Hashable:
 
 class Comparison(Explanation):
     """An explanation with what the widget adds: a map of the tasks, and an attack by copies."""
+
+    weights: TaskWeights
 
     def __init__(self, scores: Scores, rule: Rule, r: float | None, by: str, gaps: str) -> None:
         weights = weigh_tasks(scores, r, rule=rule)

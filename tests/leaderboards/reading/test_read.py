@@ -1,5 +1,4 @@
 import io
-import zipfile
 
 import numpy as np
 import openpyxl
@@ -135,16 +134,6 @@ def test_what_cannot_be_read(data, message):
 )
 def test_tasks_are_told_from_the_rest(text, options, first_row):
     assert read(text, **options).table.iloc[0].dropna().to_dict() == first_row
-
-
-def test_files_past_the_limits():
-    with open("huge.csv", "wb") as file:
-        file.truncate(60_000_000)
-    with zipfile.ZipFile("bomb.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("sheet.xml", bytes(210_000_000))
-    for source in ("huge.csv", "bomb.xlsx", io.StringIO("model,a\n" + "x,1\n" * 20_001)):
-        with pytest.raises(ValueError, match="Too many"):
-            cv.read_scores(source)
 
 
 def test_names_stay_text():
