@@ -80,9 +80,7 @@ class SceneWidget(PageOwned[SceneState]):
         self._starts = {state.ready: state.scene}
         self._assigned = 0
         self._own_rules: list[Rule] = []  # The page names a user's function by its index.
-        self._name = figure_name(
-            type(self).__name__, f"{to_document(state.scene)} {self._controls}"
-        )
+        self._name = figure_name(type(self).__name__, _likeness(state.scene, self._controls))
         self.set_trait("scene", state.scene)
         super().__init__(state)
 
@@ -267,6 +265,15 @@ class SceneWidget(PageOwned[SceneState]):
                 rest = ", and the others less" if len(heaviest) > WEIGHTS_IN_ALT else ""
                 sentences.append(f"{shown.rule.title} gives {', '.join(listed)}{rest}.")
         return " ".join(sentences)
+
+
+def _likeness(scene: Scene, controls: list[str]) -> str:
+    """How a figure looks. Browsers keep scenes under a hash of this, so it must not change."""
+    document = to_document(scene)
+    if scene.norm == 2:
+        document["version"] = 1
+        del document["norm"]
+    return f"{document} {controls}"
 
 
 def _describe_rule(rule: Rule) -> dict[str, Any]:

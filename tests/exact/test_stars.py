@@ -8,7 +8,7 @@ from scipy.special import ndtr
 
 import cloneviz as cv
 from cloneviz.exact.stars import centre_vote, star_union, star_votes
-from cloneviz.limits import STAR_ERROR
+from cloneviz.validation.truth import TABLE_ERROR
 
 REFERENCE = json.loads((DATA / "stars.json").read_text())
 
@@ -34,7 +34,7 @@ def test_a_small_star_agrees_with_the_other_exact_routes(arms, dimension):
         points = np.vstack([star(arms, delta, dimension), np.full(dimension, 9)])
         weights = cv.g_r(points, 1, method="exact").values
         votes = weights[:-1] / weights[-1]
-        assert star_votes(arms, delta, dimension) == pytest.approx(votes, rel=STAR_ERROR)
+        assert star_votes(arms, delta, dimension) == pytest.approx(votes, rel=TABLE_ERROR)
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ for (const name of ["scene-v1.json", "scene-v2.json"]) {
     for (const text of [sample(name), `\n\`\`\`json\n${sample(name)}\n\`\`\`\n`]) {
       assert.deepEqual(
         JSON.parse(sceneAsText(sceneFromText(text, SETUP))),
-        JSON.parse(sample(name)),
+        { norm: 2, ...JSON.parse(sample(name)), version: 2 },
       );
     }
   });

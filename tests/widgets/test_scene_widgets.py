@@ -195,6 +195,12 @@ def test_a_witness_opens_on_its_axiom():
         cv.Explorer(report["positivity"].witness)
 
 
+def test_a_figure_keeps_the_name_under_which_browsers_hold_its_scenes():
+    figures = [cv.Explorer(), cv.Explorer([0, 1], norm=1, controls="r"), cv.Darts()]
+    names = [PretendPage(figure).setup["name"].rpartition(" ")[0] for figure in figures]
+    assert names == ["Explorer a0881b533412", "Explorer 3350a34c6676", "Darts a0881b533412"]
+
+
 def test_figures_that_look_alike_have_names_of_their_own():
     assert len({PretendPage(cv.Explorer()).setup["name"] for _ in range(3)}) == 3
 
