@@ -51,10 +51,11 @@ test("ν and the box go and return with their rule", () => {
 for (const name of ["scene-v1.json", "scene-v2.json"]) {
   test(`${name} opens whole, also from a chat's code fence`, () => {
     for (const text of [sample(name), `\n\`\`\`json\n${sample(name)}\n\`\`\`\n`]) {
-      assert.deepEqual(
-        JSON.parse(sceneAsText(sceneFromText(text, SETUP))),
-        { norm: 2, ...JSON.parse(sample(name)), version: 2 },
-      );
+      assert.deepEqual(JSON.parse(sceneAsText(sceneFromText(text, SETUP))), {
+        norm: 2,
+        ...JSON.parse(sample(name)),
+        version: 2,
+      });
     }
   });
 }
