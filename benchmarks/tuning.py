@@ -10,9 +10,9 @@ from scipy import stats
 import cloneviz as cv
 
 RNG = np.random.default_rng(0)
-FAMILIES = RNG.normal(size=(100, 384))[RNG.integers(100, size=1000)] + RNG.normal(size=384)
+FAMILIES = RNG.normal(size=(100, 384))[RNG.integers(100, size=400)] + RNG.normal(size=384)
 EMBEDDINGS = (FAMILIES + 0.3 * RNG.normal(size=FAMILIES.shape)) / 28  # Their lengths are near 1.
-MOSTLY_UNRELATED = RNG.normal(size=(8000, 384)) / 384**0.5
+MOSTLY_UNRELATED = RNG.normal(size=(5000, 384)) / 384**0.5
 SCATTERED = RNG.uniform(0, 30, (2000, 2))
 CROWD = RNG.uniform(0, 4, (500, 2))
 

@@ -103,7 +103,7 @@ def test_no_placement_beats_the_bound(name, norm, within, seed):
     [
         ({"target": "x"}, "target: .*'x'"),
         ({"copies": 0}, "copies must be at least 1"),
-        ({"copies": 401}, "Too many copies"),
+        ({"copies": 1096}, "Too many copies"),
         ({"within": -1}, "within is a distance"),
         ({"rule": lambda points: 1 / 0}, "your rule gave no weights.*ZeroDivisionError"),
         ({"box": [(0, 0), (1, 1)]}, "outside the box"),

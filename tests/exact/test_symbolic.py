@@ -43,7 +43,7 @@ def test_a_formula_holds_on_both_sides_of_its_sample(nearby):
         ([0, a], {a: 0}, "coincide"),
         ([(0, 0, 0)], None, "1 or 2 coordinates"),
         (["1+1"], None, "must be a number"),
-        ([(k, 0) for k in range(9)], None, "limit is 8"),
+        ([(k, 0) for k in range(11)], None, "limit is 10"),
     ],
 )
 def test_bad_input(points, at, message):

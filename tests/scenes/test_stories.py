@@ -49,7 +49,7 @@ def test_a_story_of_scenes_may_change_r_and_use_ones_own_rule():
         ([0, 1], "a function of t"),
         (lambda t: [0, np.nan if t == 0.5 else 1], r"scene_at\(0.5\) did not give a scene"),
         (lambda t: cv.Scene([0, 1], norm=1 if t else 2), "keeps its rules and its norm"),
-        (lambda t: np.eye(100), "coordinates in all the scenes"),
+        (lambda t: np.eye(130), "coordinates in all the scenes"),
     ],
 )
 def test_a_bad_story_is_refused_with_its_cause(scene_at, cause):
