@@ -367,10 +367,10 @@ def _repelled(vectors: Floats) -> Floats:
     return vectors
 
 
-def attack_selected(scene: Scene) -> tuple[Scene, str]:
-    """Add the copies of the selected point that help its family most, and say what they gained."""
+def attack_point(scene: Scene, id: int) -> tuple[Floats, str]:
+    """Place the copies of a point that help its family most, and say what they gain."""
     at_most(len(scene.elements) + COPIES, limits.MAX_SCENE_POINTS, "points in a scene")
-    index = [element.id for element in scene.elements].index(scene.selected)
+    index = [element.id for element in scene.elements].index(id)
     target, rule = scene.elements[index], scene.rules[0]
     family = [i for i, element in enumerate(scene.elements) if element.family == target.family]
     threat = Threat(index, COPIES, WITHIN * scene.r)
@@ -383,4 +383,4 @@ def attack_selected(scene: Scene) -> tuple[Scene, str]:
     )
     if found.bound is not None and found.bound < 1:
         report += f" No such attack can get more than {found.bound:.3f}."
-    return with_copies(scene, target, found.points[-COPIES:]), report
+    return found.points[-COPIES:], report

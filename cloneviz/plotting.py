@@ -3,6 +3,7 @@
 import colorsys
 import io
 import warnings
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
@@ -62,8 +63,31 @@ def plain(label: Any, longest: int = 40) -> str:
     return text.replace("$", r"\$")
 
 
+def plain_apart(labels: Iterable[Any], longest: int) -> list[str]:
+    """Shorten names as `plain` does. Those that would become the same show where they differ."""
+    names = [str(label) for label in labels]
+    alike = defaultdict(set)
+    for name in names:
+        alike[plain(name, longest)].add(name)
+
+    def telling_part(name: str) -> str:
+        rivals = alike[plain(name, longest)] - {name}
+        if not rivals:
+            return name
+        differs_at = max(_shared_start(name, rival) for rival in rivals)
+        start = max(name.rfind(" ", 0, differs_at) + 1, differs_at - longest // 2)
+        return f"…{name[start : start + longest - 2]}…"
+
+    return [plain(telling_part(name), longest) for name in names]
+
+
+def _shared_start(a: str, b: str) -> int:
+    differences = (k for k, (x, y) in enumerate(zip(a, b, strict=False)) if x != y)
+    return next(differences, min(len(a), len(b)))
+
+
 def name_rows(ax: Axes, labels: Iterable[Any], longest: int = 40) -> None:
-    names = [plain(label, longest) for label in labels]
+    names = plain_apart(labels, longest)
     ax.set_yticks(range(len(names)), names, fontsize=9)
     ax.set_ylim(len(names) - 0.4, -0.6)  # The axis is reversed, to put the first row on top.
     ax.tick_params(axis="y", length=0)

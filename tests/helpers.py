@@ -92,7 +92,6 @@ class PretendPage:
         points[index]["at"] = to
         return self.show({"points": points}, **options)
 
-    def read_axioms(self):
-        while self.shown["answer"]["quickest"] is not None:
-            assert not self.send(revision=self.shown["revision"])
-        return self.shown["answer"]["readings"]
+    def ask(self, buffers=(), **request):
+        assert not self.send(buffers, request="id", revision=self.shown["revision"], **request)
+        return self.shown["reply"]["value"]

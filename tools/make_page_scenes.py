@@ -1,6 +1,7 @@
 """Write tests/data/page-scenes.json, the scenes that hold the page's JavaScript to Python.
 
-pytest checks that Python still gives the weights in that file, and `npm test` that the page does.
+pytest checks that Python still gives the numbers in that file, and `npm test` that the page does.
+Its first entry says how the page is to weigh in each case, and every other entry is a scene.
 """
 
 import json
@@ -8,11 +9,31 @@ import math
 from pathlib import Path
 
 import numpy as np
+from scipy.stats import beta
 
 import cloneviz as cv
+from cloneviz.widgets.darts import darts_of, estimate_from
 
 FILE = Path(__file__).parents[1] / "tests" / "data" / "page-scenes.json"
-NORMS = {"discs": 2, "diamonds": 1, "squares": math.inf}
+
+# Python's integrals over the radius are themselves only good to about 1e-8, and to 1e-7 in space.
+CASES = {
+    "discs": {"rule": {"name": "g_r"}},
+    "diamonds": {"rule": {"name": "g_r"}, "norm": 1},
+    "squares": {"rule": {"name": "g_r"}, "norm": "inf"},
+    "voronoi": {"rule": {"name": "voronoi"}},
+    "uniform": {"rule": {"name": "uniform"}},
+    "inverse density": {"rule": {"name": "inverse_density"}},
+    "clusters": {"rule": {"name": "cluster_average"}},
+    "classes": {"rule": {"name": "class_uniform"}},
+    "classes of squares": {"rule": {"name": "class_uniform", "nu": [2.5, 0.7]}, "norm": "inf"},
+    "diffusion": {"rule": {"name": "diffusion", "nu": [1, 4]}},
+    "all radii": {"rule": {"name": "f_nu"}, "within": 1e-7},
+    "large diamonds": {"rule": {"name": "f_nu", "nu": [4, 1]}, "norm": 1, "within": 1e-7},
+    "middle radii": {"rule": {"name": "f_nu", "nu": [4, 4]}, "within": 1e-7},
+    "one zero": {"rule": {"name": "g_r"}, "zeros": 1, "within": 1e-7},
+    "thirty zeros": {"rule": {"name": "g_r"}, "zeros": 30, "within": 1e-7},
+}
 
 
 def polygon(corners, radius):
@@ -66,20 +87,47 @@ def scenes():
     yield "100 points on the line", rng.uniform(0, 20, 100).round(2), 1
 
 
-def reference_weights(points, r, box):
-    weights = {shape: cv.g_r(points, r, norm=norm) for shape, norm in NORMS.items()}
-    weights["voronoi"] = cv.voronoi(points, box)
-    return {rule: found.values.tolist() for rule, found in weights.items()}
+def weights_in(case, points, r, box):
+    points = np.pad(points, ((0, 0), (0, case.get("zeros", 0))))
+    norm, shape = float(case.get("norm", 2)), case["rule"].get("nu")
+    nu, metric = shape and beta(*shape, scale=r), {2: "euclidean", math.inf: "chebyshev"}.get(norm)
+    rules = {
+        "g_r": lambda: cv.g_r(points, r, norm=norm, method="exact"),
+        "f_nu": lambda: cv.f_nu(points, r, nu, norm=norm, method="exact"),
+        "voronoi": lambda: cv.voronoi(points, box),
+        "uniform": lambda: cv.uniform(points),
+        "inverse_density": lambda: cv.inverse_density(points, r),
+        "cluster_average": lambda: cv.cluster_average(points, r),
+        "class_uniform": lambda: cv.class_uniform(points, r, nu, metric=metric),
+        "diffusion": lambda: cv.graph_weights(points, r, nu, hops=1),
+    }
+    return rules[case["rule"]["name"]]().values.tolist()
+
+
+def sizes_by_depth(points, r, norm):
+    """The total size of the first point's cells of depth 1, 2 and so on."""
+    sizes = [0.0] * len(points)
+    for cell in cv.cells(points, r, norm=float(norm)):
+        if 0 in cell.members:
+            sizes[len(cell.members) - 1] += cell.area
+    return sizes
 
 
 def record(name, points, r):
     points = np.array(points, dtype=float).reshape(len(points), -1)
     # The box has no margin on its lower side, so that some points lie on its walls.
     box = [points.min(axis=0).tolist(), (points.max(axis=0) + np.ptp(points) / 4 + r).tolist()]
-    scene = {"points": points.tolist(), "r": float(r), "box": box}
-    return {"name": name, **scene, "weights": reference_weights(**scene)}
+    # In a larger scene the page cuts its integrals short, and says how far they may be off.
+    cases = {key: case for key, case in CASES.items() if len(points) <= 8 or "within" not in case}
+    found = {"weights": {key: weights_in(case, points, r, box) for key, case in cases.items()}}
+    if name.startswith(("short decimals", "exact clones")):
+        darts = [darts_of(2**31 - 1, id, 200, points.shape[1]) for id in range(len(points))]
+        found["darts"] = np.transpose(estimate_from(points, r, darts)).tolist()
+        found["sizesByDepth"] = {x: sizes_by_depth(points, r, x) for x in ("1", "2", "inf")}
+    return {"name": name, "points": points.tolist(), "r": float(r), "box": box, **found}
 
 
 if __name__ == "__main__":
-    lines = ",\n".join(json.dumps(record(*scene)) for scene in scenes())
+    entries = [CASES, *(record(*scene) for scene in scenes())]
+    lines = ",\n".join(json.dumps(entry) for entry in entries)
     FILE.write_text(f"[\n{lines}\n]\n")

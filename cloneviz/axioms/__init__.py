@@ -13,5 +13,6 @@ for example, says that two points δ apart must come to weigh the same. We use t
   A way for a whole scene has one row for each point.
 
 Start with gaps.py, and then read one axiom in statements.py. `check_axioms`, in checker.py, runs
-the probes on scenes of its own making. on_screen.py has those that start from the Explorer's scene.
+the probes on scenes of its own making. The Explorer has experiments of its own, which start from
+the scene on screen. They are in widgets/static/experiments/.
 """

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,10 +15,9 @@ from ..distances import as_norm
 from ..messages import brief, counted, progress_bar
 from ..points import as_box
 from ..rules.catalogue import BUILT_IN, choose
-from ..rules.rule import Failure, Rule
+from ..rules.rule import Failure, Rule, scatter_of
 from ..scenes.scene import Scene, unused_label
 from .gaps import Fixed, Gap, Jumps, OutsideBox, Probe, Trial, across, find_jumps, persists
-from .on_screen import OnScreen
 from .probes import DUMMIES
 from .statements import AXIOMS, Axiom
 from .trial_scenes import TrialScenes
@@ -30,8 +29,6 @@ DELTAS_TRIED = 9  # We start at the smallest δ, and make each δ ten times the 
 # A witness for a jump stands at most this fraction of the locality from it, so that the user can
 # cross the jump with one press of an arrow key.
 WIDEST_MOVE = 0.01
-
-T = TypeVar("T")
 
 
 def check_axioms(
@@ -98,8 +95,7 @@ def check_axioms(
         # Even a sound rule may warn about points as close as ours, for example of a nearly
         # singular matrix. The user did not choose these points, so we hide the warnings.
         warnings.simplefilter("ignore")
-        for scene in list(scenes.assorted())[::3]:
-            trial.measure_scatter(scene)
+        trial.scatter = max(scatter_of(trial.function, x) for x in list(scenes.assorted())[::3])
         jumps = search.jumps()
         progress.update()
         # The rule may have failed while we looked for jumps. Such failures are reported with the
@@ -193,33 +189,24 @@ class _Search:
 
     def probes(self, axiom: Axiom, jumps: Jumps) -> Iterator[Probe]:
         """Yield the axiom's own probes, and then the probe that broke a weaker axiom, if any."""
-        yield from axiom.search_probes(self.trial, self.scenes, jumps)
+        yield from axiom.probes(self.trial, self.scenes, jumps)
         if axiom.implies is not None and axiom.implies.key in self.breaking_probes:
             yield self.breaking_probes[axiom.implies.key]
 
     def verdict(self, axiom: Axiom, jumps: Jumps) -> Verdict:
-        """Run the axiom's probes, and keep the best witness of a violation.
-
-        We want the user to open the witness in the Explorer and see the axiom broken there. So a
-        witness that the Explorer confirms beats any that it does not. Between two witnesses of the
-        same kind, the later one wins only if its gap is clearly wider.
-        """
+        """Run the axiom's probes, and keep a witness until one with a clearly wider gap comes."""
         smallest_delta = self.trial.smallest_delta
-        best, best_size, best_is_confirmed = None, -np.inf, False
+        best, best_size = None, -np.inf
         n_tried, largest_noise = 0, 0.0
         for probe in self.probes(axiom, jumps):
             with self.skipping_failures():
                 gap = probe(smallest_delta)
-                is_wider = gap.size > best_size + CLEAR_GAP / 4
-                could_be_better = is_wider or not best_is_confirmed
-                if could_be_better and persists(probe, smallest_delta):
-                    witness, is_confirmed = _witness_of(axiom, probe, self.trial)
-                    if is_confirmed or (is_wider and not best_is_confirmed):
-                        best, best_size, best_is_confirmed = witness, gap.size, is_confirmed
-                        self.breaking_probes[axiom.key] = probe
+                if gap.size > best_size + CLEAR_GAP / 4 and persists(probe, smallest_delta):
+                    best, best_size = _witness_of(axiom, probe, self.trial), gap.size
+                    self.breaking_probes[axiom.key] = probe
                 n_tried += 1
                 largest_noise = max(largest_noise, gap.noise)
-            if best_is_confirmed and best_size >= CLEAR_GAP:
+            if best_size >= CLEAR_GAP:
                 break
 
         failures = tuple(
@@ -244,29 +231,26 @@ class _Search:
         )
 
 
-def _witness_of(axiom: Axiom, probe: Probe, trial: Trial) -> tuple[Witness, bool]:
-    """Build a witness from a probe that breaks the axiom, and say if the Explorer confirms it.
-
-    The Explorer runs probes of its own, so it may miss what this probe found. We therefore try
-    several candidate scenes, and take the first in which the Explorer finds the axiom broken.
-    If there is none, we take the first candidate anyway.
-    """
+def _witness_of(axiom: Axiom, probe: Probe, trial: Trial) -> Witness:
+    """Build a witness from a probe that breaks the axiom."""
     limit = probe(trial.smallest_delta)
     gaps = _gaps_by_delta(probe, trial)
-    candidates = list(_candidate_scenes(gaps, limit, trial))
-    shown_gap, scene = candidates[0]
-    is_confirmed = False
-    for gap, candidate in candidates:
-        if _reads_as_broken(axiom, candidate):
-            shown_gap, scene, is_confirmed = gap, candidate, True
-            break
-
-    after = None
-    if shown_gap.after is not None:
-        after = as_scene(shown_gap.after, trial, shown_gap.parents)
+    # A δ gives a fair picture if its gap is within a quarter of the limit. We take the largest such
+    # δ, at which the user can best tell the clones apart.
+    deltas = [
+        delta for delta, gap in gaps.items() if abs(gap.size - limit.size) <= abs(limit.size) / 4
+    ]
+    if limit.after is not None:
+        deltas = [
+            delta for delta in deltas if delta <= max(WIDEST_MOVE * trial.locality, deltas[0])
+        ]
+    shown = gaps[deltas[-1]]
+    # The Explorer's experiments clone or move the selected point.
+    scene = as_scene(shown.before, trial).replace(selected=limit.elements[-1], axioms=True)
+    after = None if shown.after is None else as_scene(shown.after, trial, shown.parents)
     labels = list(scene.points)
     sizes = {delta: abs(gap.size) for delta, gap in gaps.items()}
-    witness = Witness(
+    return Witness(
         description=axiom.describe(limit, labels),
         gap=abs(limit.size),
         elements=tuple(labels[i] for i in limit.elements),
@@ -275,7 +259,6 @@ def _witness_of(axiom: Axiom, probe: Probe, trial: Trial) -> tuple[Witness, bool
         gaps=pd.Series(sizes, name="gap").rename_axis("δ"),
         axiom=axiom.key,
     )
-    return witness, is_confirmed
 
 
 def as_scene(points: Floats, trial: Trial, parents: tuple[int, ...] = ()) -> Scene:
@@ -305,40 +288,3 @@ def _gaps_by_delta(probe: Probe, trial: Trial) -> dict[float, Gap]:
         with suppress(Failure, OutsideBox):
             gaps[delta] = probe(delta)
     return gaps
-
-
-def _candidate_scenes(
-    gaps: dict[float, Gap], limit: Gap, trial: Trial
-) -> Iterator[tuple[Gap, Scene]]:
-    """Yield scenes that could show the violation, each with its gap, and the best ones first.
-
-    `limit` is the gap at the smallest δ. The scenes differ in δ and in which point is selected,
-    because the Explorer's probes clone or move the selected point.
-    """
-    # A δ gives a fair picture if its gap is within a quarter of the limit. The list is increasing.
-    tolerance = abs(limit.size) / 4
-    deltas = [delta for delta, gap in gaps.items() if abs(gap.size - limit.size) <= tolerance]
-    smallest = deltas[0]
-    selections = [limit.elements[-1], *range(len(limit.before))]
-    if limit.after is not None and limit.after.shape == limit.before.shape:
-        # The probe moves points. Keep the move short, and first select the one that moves most.
-        longest_move = max(WIDEST_MOVE * trial.locality, smallest)
-        deltas = [delta for delta in deltas if delta <= longest_move]
-        moves = np.abs(limit.after - limit.before).sum(axis=1)
-        selections.insert(0, int(moves.argmax()))
-
-    # A large δ lets the user tell the clones apart, so we try the three largest before the
-    # smallest.
-    largest_first = sorted(deltas, reverse=True)
-    for delta in _without_repeats([*largest_first[:3], smallest]):
-        scene = as_scene(gaps[delta].before, trial)
-        for selected in _without_repeats(selections):
-            yield gaps[delta], scene.replace(selected=selected, axioms=True)
-
-
-def _without_repeats(items: list[T]) -> list[T]:
-    return list(dict.fromkeys(items))  # Unlike a set, a dict keeps its keys in order.
-
-
-def _reads_as_broken(axiom: Axiom, scene: Scene) -> bool:
-    return axiom.read(OnScreen(scene, scene.rules[0])).status == "broken"

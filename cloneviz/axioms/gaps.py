@@ -4,14 +4,13 @@ import heapq
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..rules.rule import SAFETY, Failure, Rule, run_rule
+from ..rules.rule import SAFETY, Rule, run_rule
 from ..weights import Weights
 
 SMALLEST_GAP = 1e-5  # A smaller gap does not count as breaking an axiom.
@@ -63,21 +62,6 @@ class Trial:
         self.smallest_delta = max(negligible_length, safe_from_rounding)
         self.scatter = 0.0  # This replaces the error bars if a random rule returns none.
         self._cache: dict[tuple[int, bytes], Weights] = {}
-
-    def measure_scatter(self, points: Floats) -> None:
-        """If the rule is random but returns no error bars, estimate them by running it repeatedly.
-
-        Otherwise we would mistake its randomness for a violation. If the rule fails here, we say
-        nothing, because it is the probes that report failures.
-        """
-        with suppress(Failure):
-            first = run_rule(self.function, points)
-            second = run_rule(self.function, points)
-            is_random = (first.values != second.values).any()
-            if is_random and not first.error.any():
-                repeats = [run_rule(self.function, points).values for _ in range(12)]
-                # Two standard deviations make roughly a 95% error bar.
-                self.scatter = max(self.scatter, 2 * np.std(repeats, axis=0).max())
 
     def weigh(self, points: Floats) -> tuple[Floats, Floats]:
         """Return the rule's weights for these points, and the noise to allow for in each."""

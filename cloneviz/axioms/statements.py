@@ -5,25 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial.distance import pdist
 
 from ..arrays import Floats
 from ..messages import counted
-from ..rules.rule import Failure
-from .gaps import Fixed, Gap, Jumps, OutsideBox, Probe, Trial, across, persists
-from .on_screen import (
-    OnScreen,
-    class_continuity_on_screen,
-    clone_fairness_on_screen,
-    continuity_on_screen,
-    invariance_on_screen,
-    locality_on_screen,
-    positivity_on_screen,
-    symmetry_on_screen,
-)
+from .gaps import Fixed, Gap, Jumps, Probe, Trial, across
 from .probes import (
     DUMMIES,
     astride,
@@ -39,17 +27,6 @@ from .probes import (
 )
 from .trial_scenes import TrialScenes
 
-NO_ROOM = "The points are too near the wall of the box for this test."
-
-
-class Reading(NamedTuple):
-    """The outcome of testing one axiom on the scene that is on screen."""
-
-    status: str  # It is "broken" or "holds", or "idle" if this scene cannot test the axiom.
-    gap: float | None
-    text: str
-    ids: list[int]  # The points to highlight, if the axiom is broken.
-
 
 @dataclass(frozen=True)
 class Axiom:
@@ -58,15 +35,10 @@ class Axiom:
     number: int
     key: str
     statement: str
-    # This yields the probes for `check_axioms`, which makes up scenes of its own.
-    search_probes: Callable[[Trial, TrialScenes, Jumps], Iterator[Probe]]
-    # This yields the probes for the Explorer, which start from the scene on screen.
-    live_probes: Callable[[OnScreen], Iterator[Probe]]
+    probes: Callable[[Trial, TrialScenes, Jumps], Iterator[Probe]]
     # This writes a sentence about a gap, given the labels of its first and last element.
     wording: Callable[[Gap, str, str], str]
-    nothing_to_test: str = "There is nothing to test here."  # Shown if there is no live probe.
     is_promised: bool = True  # Whether the paper proves that g_r meets this axiom.
-    tests_selection: bool = False  # Whether the live reading depends on the selected point.
     implies: Axiom | None = None  # A weaker axiom: whatever breaks that one breaks this one too.
 
     @property
@@ -80,48 +52,6 @@ class Axiom:
     def describe(self, gap: Gap, labels: Sequence[str]) -> str:
         """Say in words what was compared, and how large the gap was."""
         return self.wording(gap, labels[gap.elements[0]], labels[gap.elements[-1]])
-
-    def read(self, shown: OnScreen) -> Reading:
-        """Test the axiom on the scene that is on screen.
-
-        The axiom is broken if some probe's gap persists as δ shrinks, and we report that gap.
-        If none persists, we report the first gap that we could measure, as an example.
-        """
-        smallest_delta = shown.trial.smallest_delta
-        gap: Gap | None = None
-        is_broken = False
-        why_idle = self.nothing_to_test
-        try:
-            for probe in self._all_live_probes(shown):
-                try:
-                    is_broken = persists(probe, smallest_delta)
-                    if is_broken or gap is None:
-                        gap = probe(smallest_delta)
-                except OutsideBox:  # This probe does not fit in the box, but the next one may.
-                    why_idle = NO_ROOM
-                    continue
-                if is_broken:
-                    break
-        except OutsideBox:  # Preparing a probe can run the rule too, to look for jumps.
-            why_idle = NO_ROOM
-        except Failure as failure:  # The probes that did work cannot vouch for this one.
-            gap = None
-            why_idle = f"The rule gave no usable weights, because {failure.reason.rstrip('.')}."
-
-        if gap is None:
-            return Reading("idle", None, why_idle, [])
-        size = max(gap.size, 0.0)  # Positivity's gap is negative when all is well.
-        text = self.describe(gap, list(shown.scene.points))
-        if not is_broken:
-            return Reading("holds", size, text, [])
-        ids = [shown.scene.elements[i].id for i in gap.elements]
-        return Reading("broken", size, text, ids)
-
-    def _all_live_probes(self, shown: OnScreen) -> Iterator[Probe]:
-        # The weaker axiom goes first, because a failure of the rule ends the reading.
-        if self.implies is not None:
-            yield from self.implies.live_probes(shown)
-        yield from self.live_probes(shown)
 
 
 # Axiom 1, positivity: every weight is above 0.
@@ -146,8 +76,7 @@ POSITIVITY = Axiom(
     number=1,
     key="positivity",
     statement="Every point has some weight.",
-    search_probes=positivity_probes,
-    live_probes=positivity_on_screen,
+    probes=positivity_probes,
     wording=positivity_in_words,
 )
 
@@ -173,10 +102,8 @@ SYMMETRY = Axiom(
     number=2,
     key="symmetry",
     statement="Points that distances cannot tell apart weigh the same.",
-    search_probes=symmetry_probes,
-    live_probes=symmetry_on_screen,
+    probes=symmetry_probes,
     wording=symmetry_in_words,
-    nothing_to_test="No two points can trade places here.",
 )
 
 
@@ -218,10 +145,8 @@ CLONE_FAIRNESS = Axiom(
     number=3,
     key="clone_fairness",
     statement="Near clones weigh nearly the same.",
-    search_probes=clone_fairness_probes,
-    live_probes=clone_fairness_on_screen,
+    probes=clone_fairness_probes,
     wording=clone_fairness_in_words,
-    nothing_to_test="Bring two points close together to test this.",
 )
 
 
@@ -260,10 +185,8 @@ CONTINUITY = Axiom(
     number=4,
     key="continuity",
     statement="A tiny move makes only a tiny change.",
-    search_probes=continuity_probes,
-    live_probes=continuity_on_screen,
+    probes=continuity_probes,
     wording=continuity_in_words,
-    tests_selection=True,
 )
 
 
@@ -307,13 +230,9 @@ CLASS_CONTINUITY = Axiom(
     number=5,
     key="class_continuity",
     statement="Cloning keeps each family's total.",
-    search_probes=class_continuity_probes,
-    live_probes=class_continuity_on_screen,
+    probes=class_continuity_probes,
     wording=class_continuity_in_words,
-    tests_selection=True,
     is_promised=False,
-    nothing_to_test="This axiom starts from distinct points, but a point other than the selected "
-    "one has an exact clone.",
 )
 
 
@@ -351,11 +270,8 @@ LOCALITY = Axiom(
     number=6,
     key="locality",
     statement="A new clone leaves far points alone.",
-    search_probes=locality_probes,
-    live_probes=locality_on_screen,
+    probes=locality_probes,
     wording=locality_in_words,
-    tests_selection=True,
-    nothing_to_test="No point is far from the selected one.",
 )
 
 
@@ -406,8 +322,7 @@ INVARIANCE = Axiom(
     number=8,
     key="invariance",
     statement="Only the distances matter.",
-    search_probes=invariance_probes,
-    live_probes=invariance_on_screen,
+    probes=invariance_probes,
     wording=invariance_in_words,
     is_promised=False,
     implies=SYMMETRY,

@@ -157,3 +157,18 @@ def run_rule(rule: Callable[[Floats], Any], points: Floats) -> Weights:
     if abs(total - 1) > allowance:
         raise Failure(f"its weights sum to {total:.6g}; divide them by their sum", points)
     return weights
+
+
+def scatter_of(rule: Callable[[Floats], Any], points: Floats) -> float:
+    """For a rule that is random but returns no error bars, estimate them by running it repeatedly.
+
+    Otherwise we would mistake its randomness for a broken axiom. For any other rule this is 0.
+    """
+    try:
+        first, second = run_rule(rule, points), run_rule(rule, points)
+        if first.error.any() or (first.values == second.values).all():
+            return 0.0
+        repeats = [run_rule(rule, points).values for _ in range(12)]
+    except Failure:  # Whoever goes on to use the rule will report that.
+        return 0.0
+    return float(2 * np.std(repeats, axis=0).max())  # That is roughly a 95% error bar.

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from .. import limits
 from ..arguments import at_most, positive
 from ..arrays import Floats, Ints, row_blocks
-from ..distances import components, overlapping_pairs
+from ..distances import TOUCHING, components, overlapping_pairs
 from ..points import Labels, as_points, merge_clones
 from ..weights import EXACT_ERROR, Weights
 from .rule import Settings
@@ -105,7 +105,8 @@ def cluster_average(points: Any, threshold: float) -> Weights:
     array, labels = as_points(points)
     sites, counts, site_of = merge_clones(array)
     # Two points are within the threshold exactly when balls of half that radius around them meet.
-    links = overlapping_pairs(sites, positive(threshold, "threshold") / 2)
+    # Rounding must not part two points that are exactly so far apart, as 0.1 and 0.4 are for 0.3.
+    links = overlapping_pairs(sites, TOUCHING * positive(threshold, "threshold") / 2)
     weights = _by_cluster(components(len(sites), links), counts)
     return Weights(weights[site_of], labels=labels, method="exact")
 
@@ -123,7 +124,7 @@ def weigh_by_density(distances: Floats, settings: Settings) -> Weights:
 
 
 def weigh_by_clusters(distances: Floats, settings: Settings) -> Weights:
-    clusters = components(len(distances), distances <= settings.r)
+    clusters = components(len(distances), distances <= TOUCHING * settings.r)
     return Weights(_by_cluster(clusters, np.ones(len(distances), int)), method="exact")
 
 

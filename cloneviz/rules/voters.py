@@ -12,7 +12,6 @@ from .rule import Settings
 from .sharing import sharing
 
 QUICK_SAMPLES = 4096
-EXACT_WHILE_DRAGGING = 15  # An exact f_ν of more points in the plane would hold up a drag.
 RADII_AVERAGED = 8  # For f_ν's sharing and union.
 
 
@@ -22,10 +21,8 @@ def weigh_by_g_r(points: Floats, settings: Settings) -> Weights:
 
 def weigh_by_f_nu(points: Floats, settings: Settings) -> Weights:
     options = _options(settings)
-    if settings.is_live:
-        count, dimension = points.shape
-        is_quick = dimension == 1 or (dimension == 2 and count <= EXACT_WHILE_DRAGGING)
-        options |= {"method": "auto" if is_quick else "sobol", "samples": QUICK_SAMPLES}
+    if settings.is_live and points.shape[1] > 2:
+        options |= {"method": "sobol", "samples": QUICK_SAMPLES}
     return f_nu(points, settings.r, settings.nu, **options)
 
 

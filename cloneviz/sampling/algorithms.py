@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from ..arrays import NUMBERS_IN_A_BLOCK, Floats, Ints
 from ..definition import entry_radii, uniform_in_ball
-from ..distances import distances_between, pair_distances
+from ..distances import distances_between
 from ..messages import progress_bar
 from . import error_bars
 from .error_bars import RareEvents
@@ -72,12 +72,6 @@ def work(points: Floats) -> float:
     drawing = 60 * dimension
     testing = 8 + dimension / 10
     return n * (drawing + n * testing)
-
-
-def rare_events(points: Floats, r: float) -> RareEvents:
-    """What the samples may miss, for a caller that runs Algorithm 1 by hand and has no `Job`."""
-    n, dimension = points.shape
-    return RareEvents(pair_distances(points), np.ones(n, int), r, dimension)
 
 
 def normalised(sums: Floats, k: int, rare: RareEvents, confidence: float) -> tuple[Floats, Floats]:

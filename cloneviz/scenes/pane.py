@@ -66,8 +66,12 @@ class Pane(NamedTuple):
     box: Corners | None
     view: Corners
     rule: Rule
+    selected: int  # An element's id.
     weights: Weights | None = None
     problem: str = ""  # If the rule gave no weights, this says why.
+    was: dict[int, float] | None = None  # By id, weights to compare these with.
+    show: str = "depth"
+    has_ring: bool = False  # Whether the locality is drawn around the selected point.
 
     @property
     def points(self) -> Floats:

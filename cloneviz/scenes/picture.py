@@ -10,15 +10,27 @@ import shapely
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from matplotlib.patches import Circle, Polygon, Rectangle
+from matplotlib.patches import Circle, Patch, Polygon, Rectangle
 from matplotlib.patheffects import withStroke
 
 from ..arrays import Floats
 from ..distances import SHAPES, pair_distances
-from ..plotting import GREY, INK, RED, colour, name_rows, new_figure, plain, tidy, with_fonts
+from ..plotting import (
+    GREY,
+    INK,
+    RED,
+    colour,
+    name_rows,
+    new_figure,
+    plain,
+    plain_apart,
+    tidy,
+    with_fonts,
+)
 from ..rules.catalogue import SHAPES_OF_NU
 from ..rules.voronoi import regions
 from .pane import Element, Pane, fitted_view, in_plane, is_in_view
+from .views import draw_landscapes, draw_voters, has_voters
 
 ROWS_WITH_VALUES = 60
 INCHES_A_ROW = 0.19
@@ -50,6 +62,8 @@ def plot_panes(panes: Sequence[Pane], managed: bool = True) -> Figure:
     for pane, (stage, chart) in zip(panes, axes, strict=True):
         draw_stage(stage, pane)
         _draw_bars(chart, pane)
+    if panes[0].show == "landscape":
+        draw_landscapes([stage for stage, _ in axes], panes)
     return with_fonts(figure)
 
 
@@ -58,14 +72,14 @@ def draw_stage(ax: Axes, pane: Pane, marked: Sequence[str] = ()) -> None:
     points = in_plane(pane.points)
     box = None if pane.box is None else np.array(pane.box)
     colours = [colour(element.family) for element in pane.elements]
-    _draw_balls(ax, pane, colours)
-    if pane.rule.picture == "regions" and box is not None and box.shape[1] <= 2:
-        for outline, fill in zip(_outlines(pane.points, box), colours, strict=True):
-            ax.add_patch(Polygon(outline, facecolor=(fill, 0.22), edgecolor=GREY))
-    if pane.rule.picture == "graph":
-        is_joined = pair_distances(pane.points, pane.rule.norm_in(pane.norm)) <= pane.r
-        edges = np.argwhere(np.triu(is_joined, 1))
-        ax.add_collection(LineCollection(list(points[edges]), color=GREY))
+    if pane.show == "votes" and has_voters(pane):
+        draw_voters(ax, pane)
+    elif pane.show != "landscape" or pane.points.shape[1] == 1:
+        _draw_own_picture(ax, pane, colours)
+    if pane.has_ring:
+        (centre,) = points[[element.id == pane.selected for element in pane.elements]]
+        ring = {"fill": False, "edgecolor": GREY, "linestyle": "--"}
+        ax.add_patch(_ball(pane, centre, pane.rule.locality * pane.r, pane.norm, **ring))
     if box is not None:
         low, high = in_plane(box)
         ax.add_patch(Rectangle(tuple(low), *(high - low), fill=False, edgecolor=GREY))
@@ -85,22 +99,36 @@ def draw_stage(ax: Axes, pane: Pane, marked: Sequence[str] = ()) -> None:
     ax.spines[:].set_visible(False)
 
 
+def _draw_own_picture(ax: Axes, pane: Pane, colours: list[str]) -> None:
+    _draw_balls(ax, pane, colours)
+    if pane.rule.picture == "regions" and pane.box and pane.points.shape[1] <= 2:
+        for outline, fill in zip(_outlines(pane.points, np.array(pane.box)), colours, strict=True):
+            ax.add_patch(Polygon(outline, facecolor=(fill, 0.22), edgecolor=GREY))
+    if pane.rule.picture == "graph":
+        is_joined = pair_distances(pane.points, pane.rule.norm_in(pane.norm)) <= pane.r
+        edges = np.argwhere(np.triu(is_joined, 1))
+        ax.add_collection(LineCollection(list(in_plane(pane.points)[edges]), color=GREY))
+
+
 def _draw_balls(ax: Axes, pane: Pane, colours: list[str]) -> None:
-    norm, is_on_line = pane.rule.norm_in(pane.norm), pane.points.shape[1] == 1
+    norm = pane.rule.norm_in(pane.norm)
     opacity = 0.13 if pane.rule.picture == "discs" else 0.05
     family_sizes = Counter(element.family for element in pane.elements)
-    for element, (x, y), edge in zip(pane.elements, in_plane(pane.points), colours, strict=True):
+    for element, centre, edge in zip(pane.elements, in_plane(pane.points), colours, strict=True):
         # The balls of a large family are fainter, or together they would make a dark blot.
         fill = ("#3b5b8c", opacity * min(1, MEMBERS_LISTED / family_sizes[element.family]) ** 0.8)
         for share in BALLS.get(pane.rule.picture, ()):
-            radius, height = share * pane.r, 0.4 * pane.r
-            style: dict[str, Any] = {"facecolor": fill, "edgecolor": edge if share == 1 else "none"}
-            if is_on_line:
-                ax.add_patch(Rectangle((x - radius, -height / 2), 2 * radius, height, **style))
-            elif norm == 2:
-                ax.add_patch(Circle((x, y), radius, **style))
-            else:
-                ax.add_patch(Polygon((x, y) + radius * CORNERS[norm], **style))
+            rim = edge if share == 1 else "none"
+            ax.add_patch(_ball(pane, centre, share * pane.r, norm, facecolor=fill, edgecolor=rim))
+
+
+def _ball(pane: Pane, centre: Floats, radius: float, norm: float, **style: Any) -> Patch:
+    x, y = centre
+    if pane.points.shape[1] == 1:
+        return Rectangle((x - radius, -0.2 * pane.r), 2 * radius, 0.4 * pane.r, **style)
+    if norm == 2:
+        return Circle((x, y), radius, **style)
+    return Polygon(centre + radius * CORNERS[norm], **style)
 
 
 def _outlines(points: Floats, box: Floats) -> list[Floats]:
@@ -134,12 +162,13 @@ def _draw_names(ax: Axes, pane: Pane, width: float) -> None:
 def _tags(pane: Pane, too_close: float) -> Iterator[tuple[str, list[int]]]:
     """Yield each tag with its points. Close members of a family share one: "A, A2" or "A +3"."""
     points, waiting = in_plane(pane.points), list(range(len(pane.elements)))
+    short = plain_apart([element.label for element in pane.elements], LONGEST_NAME)
     while waiting:
         first = waiting[0]
         is_near = np.linalg.norm(points - points[first], axis=1) < too_close
         family = pane.elements[first].family
         members = [i for i in waiting if is_near[i] and pane.elements[i].family == family]
-        names = [plain(pane.elements[i].label, LONGEST_NAME) for i in members]
+        names = [short[i] for i in members]
         yield ", ".join(names) if len(names) <= 2 else f"{names[0]} +{len(names) - 1} more", members
         waiting = [i for i in waiting if i not in members]
 
@@ -187,6 +216,7 @@ def _draw_bars(ax: Axes, pane: Pane) -> None:
         ax.set_axis_off()
         return
     rows = _rows(pane.elements)
+    family_sizes = Counter(element.family for element in pane.elements)
     has_room = len(rows) <= ROWS_WITH_VALUES
     for row, (_, members) in enumerate(rows):
         shares = np.array([pane.weights[member.label] for member in members])
@@ -197,7 +227,10 @@ def _draw_bars(ax: Axes, pane: Pane) -> None:
         ax.plot([uniform] * 2, [row - 0.45, row + 0.45], color=INK, linewidth=1.3)
         if has_room:
             beside = ax.get_yaxis_transform()
-            ax.text(1.02, row, f"{shares.sum():.3f}", transform=beside, va="center", size=9)
+            is_whole_family = len(members) == family_sizes[members[0].family]
+            was = pane.was[members[0].id] if pane.was and is_whole_family else None
+            text = f"{shares.sum():.3f}" + ("" if was is None else f", was {was:.3f}")
+            ax.text(1.02, row, text, transform=beside, va="center", size=9)
     name_rows(ax, [name if has_room else "" for name, _ in rows], LONGEST_NAME + 4)
     ax.set_ylim(bottom=max(len(rows), 6) - 0.4)  # A few bars would otherwise be very thick.
     ax.set_xlabel("weight (line: under the uniform rule)")

@@ -231,7 +231,8 @@ class Scene:
 
 def pane(scene: Scene, rule: Rule) -> Pane:
     """Weigh the scene by one rule, and return all that is needed to draw the result."""
-    return weigh_pane(Pane(scene.elements, scene.r, scene.norm, scene.box, scene.view, rule))
+    settings = (scene.r, scene.norm, scene.box, scene.view)
+    return weigh_pane(Pane(scene.elements, *settings, rule, scene.selected))
 
 
 def coordinates(scene: Scene) -> Floats:

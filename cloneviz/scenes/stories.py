@@ -318,6 +318,7 @@ def describe_story(story: Story) -> dict[str, Any]:
         "title": story.title,
         "caption": story.caption,
         "slider": story.slider,
+        "axiom": story.axiom,
         "compares": story.compares,
         "view": story.view,
         "frames": usual,

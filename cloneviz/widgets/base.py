@@ -10,7 +10,6 @@ import json
 import threading
 import uuid
 from collections import Counter
-from collections.abc import Callable
 from typing import Any, ClassVar, Generic, TypeVar
 
 import anywidget
@@ -125,17 +124,17 @@ class PageOwned(Widget, Generic[State]):
     with what only Python can work out. An answer is always published with the state that it is for.
     """
 
+    # The page sets this once Python has an edit, because that is what a reactive host reacts to.
+    _edits = traitlets.Int().tag(sync=True)
+
     def __init__(self, state: State) -> None:
         self._state = state
         self._answer = self._answer_for(state)
         self._author, self._revision = "python", 0  # Who made the state, and a count of states.
         self._is_adopting = False  # While it is true, any change by code comes from an observer.
         self._is_amended = False
-        self._recorded: Any = None
-        self._is_recording_due = False
         self._publish_setup()
         super().__init__()
-        self._record_if_unattended()
 
     def _read_state(self, sent: dict[str, Any], buffers: list[Any]) -> State:
         """Check a state that the page sent."""
@@ -150,10 +149,6 @@ class PageOwned(Widget, Generic[State]):
     def _describe_setup(self) -> dict[str, Any]:
         raise NotImplementedError
 
-    def _recording(self) -> Any:
-        """The answers that a page with no Python behind it will need."""
-        return None
-
     def _handle(self, message: dict[str, Any], buffers: list[Any]) -> None:
         # If code has replaced the state and the page has not yet seen that, the code wins. The
         # reader loses nothing, because the page keeps its own state as a step to undo to.
@@ -164,8 +159,6 @@ class PageOwned(Widget, Generic[State]):
                 self._adopt(self._read_state(message["state"], buffers), self._sender)
             finally:
                 self._is_adopting = False
-        if message.get("record"):
-            self._record()
 
     def _adopt(self, state: State, author: str) -> None:
         self._state, self._author = state, author
@@ -182,7 +175,6 @@ class PageOwned(Widget, Generic[State]):
             finally:
                 self._publish_setup()
                 self._publish()
-        self._record_if_unattended()
 
     def _describe(self) -> dict[str, Any]:
         return {
@@ -194,24 +186,7 @@ class PageOwned(Widget, Generic[State]):
         }
 
     def _publish_setup(self) -> None:
-        self._setup = as_json(self._describe_setup() | {"recorded": self._recorded})
-
-    def _record(self) -> None:
-        self._is_recording_due = False
-        with self._lock, self.hold_sync():
-            self._recorded = self._recording()
-            self._publish_setup()
-            self._publish()
-
-    def _record_if_unattended(self) -> None:
-        """A notebook that nbconvert runs becomes a page without Python, so we record for it."""
-        if is_unattended() and not self._is_recording_due:
-            self._is_recording_due = True
-            after_this_cell(self._record)
-
-    def _get_embed_state(self, drop_defaults: bool = False) -> Any:
-        self._record()
-        return super()._get_embed_state(drop_defaults)
+        self._setup = as_json(self._describe_setup())
 
 
 # The rest is what a widget can learn about the notebook cell that is making it.
@@ -225,6 +200,11 @@ def _request() -> dict[str, Any]:
     return getattr(get_ipython(), "parent_header", None) or {}
 
 
+def cell_id() -> str | None:
+    """The id of the cell that is running, if the host names its cells."""
+    return _request().get("metadata", {}).get("cellId")
+
+
 def figure_name(kind: str, description: str) -> str:
     """A name that this figure gets again after a restart, and that no other figure shares.
 
@@ -232,10 +212,8 @@ def figure_name(kind: str, description: str) -> str:
     many figures of its kind that cell had made before. If the host does not name its cells, the
     name says what the figure looks like, and how many in the whole notebook have looked like that.
     """
-    request = _request()
-    cell = request.get("metadata", {}).get("cellId")
-    if cell:
-        name, run = f"{kind} {cell}", request["header"]["msg_id"]
+    if cell := cell_id():
+        name, run = f"{kind} {cell}", _request()["header"]["msg_id"]
     else:
         name, run = f"{kind} {hashlib.sha256(description.encode()).hexdigest()[:12]}", ""
     _figures_made[run, name] += 1
@@ -245,13 +223,3 @@ def figure_name(kind: str, description: str) -> str:
 def is_unattended() -> bool:
     """Whether a program such as nbconvert runs this cell. Such a program allows no `input()`."""
     return _request().get("content", {}).get("allow_stdin") is False
-
-
-def after_this_cell(action: Callable[[], None]) -> None:
-    shell: Any = get_ipython()
-
-    def once() -> None:
-        shell.events.unregister("post_execute", once)
-        action()
-
-    shell.events.register("post_execute", once)

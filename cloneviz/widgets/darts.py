@@ -1,15 +1,14 @@
 """Algorithm 1 as a game of darts."""
 
 import dataclasses
-from functools import lru_cache
+import math
 from typing import Any
 
 import numpy as np
 
 from ..arguments import Seed, at_most, generator, whole
 from ..arrays import Floats
-from ..definition import depth, uniform_in_ball
-from ..sampling.algorithms import GROUPS, normalised, rare_events
+from ..definition import depth
 from ..scenes.pane import in_plane
 from ..scenes.scene import Scene, coordinates
 from ..weights import Weights
@@ -20,13 +19,46 @@ MOST_DISCS, MOST_THROWS = 60, 20_000
 DARTS_DRAWN = 2_400  # More would hide the discs.
 
 
-@lru_cache(maxsize=MOST_DISCS)
-def _stream(seed: int, id: int, dimension: int) -> Floats:
-    """Draw in advance all the darts that the point with this id can ever get.
+def _scrambled(numbers: Any) -> Any:
+    """Whole numbers below 2³² that look random, by Chris Wellons's hash lowbias32.
 
-    Each point has its own random stream, so its darts stay put when other points are edited.
+    NumPy's generators are better, but the page has none of them, and it must throw the same darts.
     """
-    return uniform_in_ball(MOST_THROWS, dimension, seed=[seed, id])
+    x = np.asarray(numbers, np.uint64) % 2**32
+    x = (x ^ (x >> 16)) * 0x7FEB352D % 2**32
+    x = (x ^ (x >> 15)) * 0x846CA68B % 2**32
+    return x ^ (x >> 16)
+
+
+def darts_of(seed: int, id: int, throws: int, dimension: int) -> Floats:
+    """Where a point's darts land, measured from it in units of r.
+
+    Each point has its own stream, so its darts stay put when other points are edited.
+    """
+    stream = _scrambled(int(_scrambled(seed)) + id % 2**32)
+    u, v = (_scrambled(_scrambled(np.arange(2 * throws)) + stream) / 2**32).reshape(throws, 2).T
+    if dimension == 1:
+        return (2 * u - 1)[:, None]
+    return np.sqrt(u)[:, None] * np.column_stack([np.cos(2 * np.pi * v), np.sin(2 * np.pi * v)])
+
+
+def estimate_from(points: Floats, r: float, darts: list[Floats]) -> tuple[Floats, Floats]:
+    """Algorithm 1's weights, and the half-widths of error bars that all hold at once."""
+    votes, variances = np.zeros((2, len(points)))
+    for k, offsets in enumerate(darts):
+        in_radii = (points - points[k]) / r
+        shares = 1 / depth(in_radii, offsets, 1)
+        votes[k] = shares.mean()
+        apart = np.linalg.norm(in_radii, axis=1)
+        if ((apart > 0) & (apart < 2)).any():
+            # All the darts may have missed a thin lens, so we count one more that is off by ½.
+            variances[k] = (((shares - votes[k]) ** 2).sum() + 0.25) / len(shares) ** 2
+    weights = votes / votes.sum()
+    # An error in a point's own vote moves its weight one way, and one in any other the other way.
+    spread = (1 - weights) ** 2 * variances + weights**2 * (variances.sum() - variances)
+    # A normal error exceeds z standard deviations with a chance below exp(−z²/2).
+    z = math.sqrt(2 * math.log(len(points) / 0.05))
+    return weights, np.minimum(z * np.sqrt(spread) / votes.sum(), 1)
 
 
 class Darts(SceneWidget):
@@ -69,7 +101,7 @@ class Darts(SceneWidget):
         controls: Any = None,
     ) -> None:
         scene = _under_g_r(starting_scene(points_or_scene, r=r))
-        self._seed = int(generator(seed).integers(2**62))
+        self._seed = int(generator(seed).integers(2**31))
         state = SceneState(scene, throws=whole(throws, "throws", least=0))
         super().__init__(self._checked(state), controls)
 
@@ -97,28 +129,15 @@ class Darts(SceneWidget):
         """Algorithm 1's weights from the darts so far, with 95% error bars."""
         if not self._state.throws:
             raise ValueError("There are no darts yet: throw some first.")
-        return self._estimate(self._state)
+        values, error = estimate_from(coordinates(self.scene), self.scene.r, self._darts())
+        return Weights(
+            values, error, labels=self.points, method="naive", samples=self._state.throws
+        )
 
-    def _offsets(self, state: SceneState) -> list[Floats]:
-        """For each point, return where its darts landed relative to it, in units of r."""
+    def _darts(self) -> list[Floats]:
+        state = self._state
         seed = self._seed + state.clears  # After the darts are cleared, new ones land elsewhere.
-        return [_stream(seed, e.id, len(e.at))[: state.throws] for e in state.scene.elements]
-
-    def _drawn_offsets(self, state: SceneState) -> list[Floats]:
-        """Keep only each point's newest darts, so that the picture has at most `DARTS_DRAWN`."""
-        per_disc = DARTS_DRAWN // len(state.scene.elements)
-        return [in_plane(offsets[-per_disc:]) for offsets in self._offsets(state)]
-
-    def _estimate(self, state: SceneState) -> Weights:
-        points, r, k = coordinates(state.scene), state.scene.r, state.throws
-        # The darts are dealt into groups in turn. The error bars come from how much they differ.
-        group_of_dart = np.arange(k) % GROUPS
-        sums = []
-        for x, offsets in zip(points, self._offsets(state), strict=True):
-            shares = 1 / depth(points - x, r * offsets, r)
-            sums.append(np.bincount(group_of_dart, weights=shares))
-        values, error = normalised(np.transpose(sums), k, rare_events(points, r), confidence=0.95)
-        return Weights(values, error, labels=state.scene.points, method="naive", samples=k)
+        return [darts_of(seed, e.id, state.throws, len(e.at)) for e in state.scene.elements]
 
     def _opened(self, scene: Scene) -> SceneState:
         return super()._opened(_under_g_r(scene))
@@ -132,13 +151,7 @@ class Darts(SceneWidget):
         return state
 
     def _answer_for(self, state: SceneState) -> dict[str, Any]:
-        if not state.throws:
-            return {}
-        estimate = self._estimate(state)
-        return {
-            "estimates": np.column_stack([estimate.values, estimate.error]).tolist(),
-            "darts": [offsets.round(3).tolist() for offsets in self._drawn_offsets(state)],
-        }
+        return {}
 
     def _describe_setup(self) -> dict[str, Any]:
         setup = super()._describe_setup()
@@ -147,13 +160,13 @@ class Darts(SceneWidget):
             "coordinates": 2,
             "throws": MOST_THROWS,
         }
-        return setup | {"hasDarts": True}
+        return setup | {"seed": self._seed}
 
     def _figure(self) -> Any:
         figure = super()._figure()
         centres = in_plane(coordinates(self.scene))
-        for centre, offsets in zip(centres, self._drawn_offsets(self._state), strict=True):
-            x, y = (centre + self.scene.r * offsets).T
+        for centre, offsets in zip(centres, self._darts(), strict=True):
+            x, y = (centre + self.scene.r * in_plane(offsets[-(DARTS_DRAWN // len(centres)) :])).T
             figure.axes[0].plot(x, y, "k.", markersize=2.5)
         return figure
 

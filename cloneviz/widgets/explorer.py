@@ -4,25 +4,26 @@ from __future__ import annotations
 
 import dataclasses
 import json
-import math
 import time
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
+
 from .. import files
 from ..arguments import one_of
-from ..attacks import Attack, attack_selected
-from ..axioms.on_screen import OnScreen
-from ..axioms.statements import AXIOMS, Reading
+from ..attacks import Attack, attack_point
+from ..axioms.statements import AXIOMS
 from ..axioms.verdicts import Witness
-from ..distances import SHAPES
+from ..rules.rule import Failure, Rule, run_rule, scatter_of
 from ..scenes.pane import Pane
-from ..scenes.scene import Scene, pane
+from ..scenes.scene import Scene, coordinates, pane
 from ..scenes.stories import READY_SCENES, TIMES, Story, describe_story, scenes_of, story_of
 from .scene_widget import DEFAULT_POINTS, SceneState, SceneWidget, chosen, starting_scene
-from .scripts import TEMPLATE, standalone_page
+from .scripts import TEMPLATE, pack, standalone_page
 
-SECONDS_OF_READING = 0.03  # For each message. The page asks again until all axioms are read.
+VIEWS = ("depth", "votes", "landscape")
+SECONDS_A_REPLY = 0.1  # The reader's next edit must not wait long for a reply to end.
 
 
 class Explorer(SceneWidget):
@@ -45,20 +46,21 @@ class Explorer(SceneWidget):
     norm : {2, 1, math.inf}, optional
         The distance, which makes the balls discs, diamonds or squares. "voronoi",
         "inverse_density" and "cluster_average" stay Euclidean, and their titles say so.
+    show : {"depth", "votes", "landscape"}, default "depth"
+        What the picture shows at first: the rule's balls or regions, the voters from whom the
+        selected point collects its weight, or a map of what it would weigh at each place.
     axioms : bool, str or list of str, optional
         Whether the axioms are measured from the start, or the keys of the only ones to show.
     controls : str or list of str, optional
         The only controls to show, among "rules", "nu", "norm", "r", "name", "clone", "delete",
-        "undo", "axioms" and "menu". The points can always be dragged.
+        "undo", "axioms", "menu" and "show". The points can always be dragged.
 
     Notes
     -----
-    The page makes every edit by itself, and weighs by "g_r" and "voronoi" on the line and in the
-    plane, and by "uniform". So the figure goes on working while the kernel is busy or gone.
-    `scene`, `points` and `weights` catch up with the screen as soon as the kernel is free, and
-    ``observe(callback, "scene")`` then calls you.
-
-    With more than 15 points in the plane, f_ν is estimated, and the picture says so.
+    The page makes every edit by itself. On the line and in the plane it also weighs by every
+    built-in rule, and runs the axioms' experiments. So the figure goes on working while the kernel
+    is busy or gone. `scene`, `points` and `weights` catch up with the screen as soon as the kernel
+    is free, and ``observe(callback, "scene")`` then calls you.
 
     Examples
     --------
@@ -77,6 +79,7 @@ class Explorer(SceneWidget):
         rules: Any = None,
         box: Any = None,
         norm: float | None = None,
+        show: str = "depth",
         axioms: Any = None,
         controls: Any = None,
     ) -> None:
@@ -84,14 +87,18 @@ class Explorer(SceneWidget):
         if isinstance(points_or_scene, Story):
             self._stories[points_or_scene.name] = points_or_scene
         state = _starting_state(points_or_scene, r=r, rules=rules, box=box, norm=norm)
+        state = dataclasses.replace(state, show=one_of(show, "show", VIEWS))
         if axioms is not None:
             state = dataclasses.replace(state, scene=state.scene.replace(axioms=bool(axioms)))
         keys = chosen(axioms if isinstance(axioms, Iterable) else None, "axioms", AXIOMS)
-        self._auditor = Auditor(keys or list(AXIOMS))
+        self._axioms = keys or list(AXIOMS)
+        self._reply: dict[str, Any] | None = None
         super().__init__(state, controls)
 
     @classmethod
-    def ready(cls, name: str, *, axioms: Any = None, controls: Any = None) -> Explorer:
+    def ready(
+        cls, name: str, *, show: str = "depth", axioms: Any = None, controls: Any = None
+    ) -> Explorer:
         """Open a ready scene, with a slider and a play button.
 
         Parameters
@@ -99,7 +106,7 @@ class Explorer(SceneWidget):
         name : str
             "circling_clone", "off_centre_pair", "flood", "locality_ring", "conflict",
             "dummy_dimension" or "squares".
-        axioms, controls : optional
+        show, axioms, controls : optional
             What to show, as for `Explorer`.
 
         Returns
@@ -113,7 +120,7 @@ class Explorer(SceneWidget):
         ['A', 'B', 'A2']
         """
         story = READY_SCENES[one_of(name, "name", READY_SCENES)]
-        return cls(story, axioms=axioms, controls=controls)
+        return cls(story, show=show, axioms=axioms, controls=controls)
 
     @classmethod
     def story(
@@ -128,6 +135,7 @@ class Explorer(SceneWidget):
         rules: Any = None,
         box: Any = None,
         norm: float | None = None,
+        show: str = "depth",
         axioms: Any = None,
         controls: Any = None,
     ) -> Explorer:
@@ -142,7 +150,7 @@ class Explorer(SceneWidget):
             The story's name, a sentence that tells the reader what to watch, and the slider's name.
         reading : callable, optional
             Takes t, and returns what the slider reads there, such as "δ = 0.05".
-        r, rules, box, norm, axioms, controls : optional
+        r, rules, box, norm, show, axioms, controls : optional
             As for `Explorer`.
 
         Returns
@@ -164,14 +172,14 @@ class Explorer(SceneWidget):
         scenes = scenes_of(scene_at, {name: x for name, x in settings.items() if x is not None})
         readings = [str(reading(t)) if reading else f"t = {t:.2f}" for t in TIMES]
         story = story_of(scenes, readings, str(title), str(caption), str(slider))
-        return cls(story, axioms=axioms, controls=controls)
+        return cls(story, show=show, axioms=axioms, controls=controls)
 
     def save_html(self, path: files.FilePath) -> None:
         """Write the figure as one HTML file, which needs neither Python nor a network.
 
-        The file has the same controls as this Explorer. It weighs by "g_r", "voronoi" and
-        "uniform" as the reader edits. Other rules and the axioms' verdicts need Python, so the
-        file holds them for the present scene, and for every position of a ready scene's slider.
+        The file has the same controls and views as this Explorer. What needs Python is a rule of
+        your own, and "g_r", "f_nu" or "voronoi" on points that lie in no plane. For these the file
+        holds only the bars of the present scene.
 
         Parameters
         ----------
@@ -183,70 +191,86 @@ class Explorer(SceneWidget):
         >>> Explorer([(0, 0), (3, 0)]).save_html("figure.html")
         """
         with self._lock:
-            self._record()
-            setup, shown = json.loads(self._setup), json.loads(self._shown)
+            setup, shown = json.loads(self._setup), json.loads(self._shown) | {"reply": None}
+            still = self._still()["image/png"]
         setup["name"] += f" {self._revision}"  # It is another figure than any saved before.
         if not self._state.ready:
             setup["start"] = shown["state"]["scene"]
-        files.write_bytes(path, standalone_page(self._esm, self._css, setup, shown))
+        files.write_bytes(path, standalone_page(pack(self._esm, self._css, setup, shown), still))
 
     def _handle(self, message: dict[str, Any], buffers: list[Any]) -> None:
-        ready_before = self._state.ready
         super()._handle(message, buffers)
-        if "open" in message:
-            self._start_from(_starting_state(self._stories[message["open"]]))
+        if "weigh" in message:
+            found = self._weigh_many(buffers[0], **message["weigh"])
+            self._reply = {"id": message["request"], "value": found}
         elif "attack" in message:
-            scene, report = attack_selected(self.scene)
-            self._edit(lambda _: scene)
-            self._answer["report"] = report
-        elif self._state.ready != ready_before:  # The reader has left it, or undone their way back.
-            self._publish_setup()
-        if self.scene.axioms:
-            self._read_axioms(SECONDS_OF_READING, message.get("patience", math.inf))
+            places, report = attack_point(self.scene, message["attack"])
+            found_by_attack = {"places": places.tolist(), "report": report}
+            self._reply = {"id": message["request"], "value": found_by_attack}
 
-    def _read_axioms(self, seconds: float, patience: float) -> None:
-        self._answer.pop("quickest", None)  # After an interrupt the page must not ask for more.
-        self._auditor.measure(self.scene, self._state.axiom, seconds, patience)
-        self._answer |= self._auditor.describe(self.scene)
+    def _weigh_many(
+        self, data: Any, shapes: list[list[int]], rule: Any, r: float, norm: Any, box: Any
+    ) -> list[dict[str, Any]]:
+        """Weigh the scenes of an experiment or a landscape, or as many as take only a moment."""
+        rule, deadline = self._read_rule(rule), time.perf_counter() + SECONDS_A_REPLY
+        function = rule.bound(r, box and np.array(box), float(norm))
+        scatter = scatter_of(function, coordinates(self.scene)) if rule.is_own else 0
+        ends = np.cumsum(np.prod(shapes, axis=1))
+        found: list[dict[str, Any]] = []
+        for numbers, shape in zip(np.split(np.frombuffer(data, "<f8"), ends), shapes, strict=False):
+            try:
+                weights = run_rule(function, numbers.reshape(shape))
+                error = max(weights.error.max(), scatter)
+                found.append({"weights": weights.values.tolist(), "error": error})
+            except Failure as failure:
+                reason = failure.reason.rstrip(".")
+                found.append({"problem": f"The rule gave no usable weights, because {reason}."})
+            if time.perf_counter() > deadline:
+                break
+        return found
 
     def _answer_for(self, state: SceneState) -> dict[str, Any]:
-        readings = self._auditor.describe(state.scene) if state.scene.axioms else {}
-        return self._describe_panes(state) | readings
+        panes = [
+            None if _page_weighs(state.scene, rule) else _describe_pane(self._compared(state, rule))
+            for rule in state.scene.rules
+        ]
+        return {"panes": panes}
 
-    def _recording(self) -> list[dict[str, Any]] | None:
-        """Read all the axioms here, and record a ready scene under the present rules and r."""
-        if self.scene.axioms:
-            self._read_axioms(math.inf, math.inf)
-        if not self._state.ready:
-            return None
-        # A ready scene that places its points by the norm is there to compare the norms.
-        is_about_norms = describe_story(self._stories[self._state.ready])["framesByNorm"]
-        norms = SHAPES if is_about_norms else [self.scene.norm]
-        return [self._record_steps(self.scene.replace(norm=norm)) for norm in norms]
+    def _compared(self, state: SceneState, rule: Rule) -> Pane:
+        """The pane, and if its story asks for them, the weights without the clones."""
+        if not (state.ready and self._stories[state.ready].compares):
+            return state.pane(rule)
+        return state.pane(rule)._replace(was=_without_clones(state.scene, rule))
 
-    def _record_steps(self, like: Scene) -> dict[str, Any]:
-        name, auditor, answers = self._state.ready, Auditor(self._auditor.keys), []
-        for t in TIMES:
-            placed = self._stories[name].at(t, like.r, like.rules, like.norm)
-            answer = self._describe_panes(SceneState(placed, name))
-            if like.axioms or "axioms" in self._controls:
-                auditor.measure(placed)
-                answer |= auditor.describe(placed)
-            answers.append(answer)
-        return {"ready": name, "scene": self._write_scene(like), "answers": answers}
-
-    def _describe_panes(self, state: SceneState) -> dict[str, Any]:
-        compares = bool(state.ready) and self._stories[state.ready].compares
-        return {"panes": [_describe_pane(state.scene, shown, compares) for shown in state.panes]}
+    def _describe(self) -> dict[str, Any]:
+        return super()._describe() | {"reply": self._reply}
 
     def _describe_setup(self) -> dict[str, Any]:
-        story = self._stories.get(self._state.ready)
+        # The stories take much room, so a figure gets only those that its reader can open.
+        names = self._stories if "menu" in self._controls else filter(None, [self._start.ready])
+        stories = {name: self._describe_story(self._stories[name]) for name in names}
+        axioms = [_describe_axiom(key) for key in self._axioms]
         return super()._describe_setup() | {
-            "axioms": [_describe_axiom(key) for key in self._auditor.keys],
-            "readyTitles": {name: each.title for name, each in self._stories.items()},
-            "ready": describe_story(story) if story else None,
+            "axioms": axioms,
+            "stories": stories,
             "template": TEMPLATE,
         }
+
+    def _describe_story(self, story: Story) -> dict[str, Any]:
+        return describe_story(story) | {"scene": self._write_scene(story.at(0))}
+
+    def _figure(self) -> Any:
+        from ..scenes.picture import plot_panes
+
+        state, scene = self._state, self.scene
+        key = state.axiom if state.axiom in self._axioms else self._axioms[0]
+        look = {"show": state.show, "has_ring": scene.axioms and key == "locality"}
+        figure = plot_panes(
+            [self._compared(state, rule)._replace(**look) for rule in scene.rules], managed=False
+        )
+        if scene.axioms:
+            figure.suptitle(f"Axiom {AXIOMS[key].title}: {AXIOMS[key].statement}", fontsize=11)
+        return figure
 
 
 def _starting_state(source: Any, **settings: Any) -> SceneState:
@@ -267,88 +291,25 @@ def _describe_axiom(key: str) -> dict[str, Any]:
         "name": axiom.name,
         "statement": axiom.statement,
         "isPromised": axiom.is_promised,
-        "testsSelection": axiom.tests_selection,
     }
 
 
-def _describe_pane(scene: Scene, shown: Pane, compares: bool) -> dict[str, Any]:
+def _page_weighs(scene: Scene, rule: Rule) -> bool:
+    """The page's `canWeigh` must agree with this."""
+    lies_in_plane = not np.ptp(coordinates(scene)[:, 2:], axis=0).any()
+    return not rule.is_own and (rule.needs == "distances" or lies_in_plane)
+
+
+def _describe_pane(shown: Pane) -> dict[str, Any]:
     if shown.weights is None:
         return {"problem": shown.problem}
-    described = {"weights": shown.weights.values.tolist(), "error": shown.weights.error.max()}
-    if compares:
-        described["before"] = _without_clones(scene, shown)
-    return described
+    weights = shown.weights
+    return {"weights": weights.values.tolist(), "error": weights.error.max(), "was": shown.was}
 
 
-def _without_clones(scene: Scene, shown: Pane) -> dict[int, float] | None:
-    """Each family's weight in the plane, if it had only its first member."""
-    founders = {e.family: e._replace(at=e.at[:2]) for e in reversed(scene.elements)}
+def _without_clones(scene: Scene, rule: Rule) -> dict[int, float] | None:
+    """By id, what the first member of each family would weigh in the plane."""
+    founders = {e.family: e._replace(at=e.at[:2]) for e in reversed(scene.elements)}.values()
     box = scene.box and [corner[:2] for corner in scene.box]
-    weights = pane(scene.replace(elements=founders.values(), box=box), shown.rule).weights
-    return None if weights is None else dict(zip(founders, weights, strict=True))
-
-
-UNREAD = Reading("idle", None, "Measuring…", [])
-
-Turn = tuple[int, str]  # A rule's side, and an axiom's key.
-
-
-class Auditor:
-    """Reads the axioms on the scene on screen, a few at a time to keep the kernel free.
-
-    Until a reading is taken again, the one from the scene before stands in, marked stale.
-    """
-
-    def __init__(self, keys: list[str]) -> None:
-        self.keys = keys
-        self._scene: Scene | None = None
-        self._readings: dict[Turn, Reading] = {}
-        self._seconds: dict[Turn, float] = {}  # How long each reading took the last time.
-        self._turns = [(side, key) for key in keys for side in (0, 1)]  # Oldest reading first.
-
-    def measure(
-        self, scene: Scene, first: str = "", seconds: float = math.inf, patience: float = math.inf
-    ) -> None:
-        """Read for about `seconds`, but no axiom that last took longer than `patience`.
-
-        The axiom with the key `first` is read before the others, and for both rules.
-        """
-        self._follow(scene)
-        deadline = time.perf_counter() + seconds
-        for turn in sorted(self._turns, key=lambda turn: turn[1] != first):
-            if turn in self._stale and self._seconds.get(turn, 0) <= patience:
-                self._read(scene, turn)
-                if time.perf_counter() > deadline and turn[1] != first:
-                    break
-
-    def describe(self, scene: Scene) -> dict[str, Any]:
-        """The readings, and how long the quickest of the stale ones should take."""
-        self._follow(scene)
-        sides = range(len(scene.rules))
-        return {
-            "readings": {key: [self._describe((side, key)) for side in sides] for key in self.keys},
-            "quickest": min((self._seconds.get(turn, 0) for turn in self._stale), default=None),
-        }
-
-    def _read(self, scene: Scene, turn: Turn) -> None:
-        (side, key), start = turn, time.perf_counter()
-        if side not in self._probed:
-            self._probed[side] = OnScreen(scene, scene.rules[side])
-        self._readings[turn] = AXIOMS[key].read(self._probed[side])
-        self._seconds[turn] = time.perf_counter() - start
-        self._stale.remove(turn)
-        self._turns.remove(turn)
-        self._turns.append(turn)
-
-    def _describe(self, turn: Turn) -> dict[str, Any]:
-        reading = self._readings.get(turn, UNREAD)._asdict()
-        return reading | {"stale": True} if turn in self._stale else reading
-
-    def _follow(self, scene: Scene) -> None:
-        if scene is self._scene:
-            return
-        if self._scene is None or scene.rules != self._scene.rules:
-            self._readings, self._seconds = {}, {}
-        self._scene = scene
-        self._probed: dict[int, OnScreen] = {}
-        self._stale = {turn for turn in self._turns if turn[0] < len(scene.rules)}
+    weights = pane(scene.replace(elements=founders, box=box), rule).weights
+    return None if weights is None else {e.id: weights[e.label] for e in founders}

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,7 +12,7 @@ from .. import limits
 from ..arguments import one_of
 from ..messages import brief, counted
 from ..plotting import FAMILY_COLOURS
-from ..rules.catalogue import BUILT_IN, SHAPES_OF_NU
+from ..rules.catalogue import BUILT_IN, SHAPES_OF_NU, choose
 from ..rules.rule import Rule
 from ..scenes.pane import Pane
 from ..scenes.scene import (
@@ -28,12 +28,12 @@ from ..scenes.scene import (
     to_document,
 )
 from ..weights import Weights
-from .base import PageOwned, as_picture, figure_name
+from .base import PageOwned, as_picture, cell_id, figure_name
 from .scripts import STATIC, script, stylesheet
 
 DEFAULT_POINTS = {"A": (-2.0, 0.4), "B": (0.9, 0.5), "C": (1.9, -0.2), "D": (0.6, -0.7)}
 WEIGHTS_IN_ALT = 8
-CONTROLS = ("rules", "nu", "norm", "r", "name", "clone", "delete", "undo", "axioms", "menu")
+CONTROLS = ("rules", "nu", "norm", "r", "name", "clone", "delete", "undo", "axioms", "menu", "show")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -43,13 +43,15 @@ class SceneState:
     scene: Scene
     ready: str = ""  # The ready scene's name, if this is one.
     step: int = 0  # The position of its slider.
+    show: str = "depth"  # What the picture shows.
     axiom: str = ""  # The one that is open.
     throws: int = 0  # The darts in each disc.
     clears: int = 0  # How often the darts were cleared.
 
     @cached_property
-    def panes(self) -> list[Pane]:
-        return [pane(self.scene, rule) for rule in self.scene.rules]
+    def pane(self) -> Callable[[Rule], Pane]:
+        """The scene under a rule. The page seldom needs it, so we weigh it only when asked."""
+        return cache(partial(pane, self.scene))
 
 
 class AssignedBy(traitlets.Any):
@@ -76,11 +78,11 @@ class SceneWidget(PageOwned[SceneState]):
 
     def __init__(self, state: SceneState, controls: Any) -> None:
         self._controls = chosen(controls, "controls", CONTROLS)
-        # What Reset goes back to: for each ready scene by its name, and under "" for any other.
-        self._starts = {state.ready: state.scene}
+        self._start = state  # What Reset goes back to.
         self._assigned = 0
         self._own_rules: list[Rule] = []  # The page names a user's function by its index.
         self._name = figure_name(type(self).__name__, _likeness(state.scene, self._controls))
+        self._is_named_by_cell = bool(cell_id())
         self.set_trait("scene", state.scene)
         super().__init__(state)
 
@@ -99,7 +101,7 @@ class SceneWidget(PageOwned[SceneState]):
     @property
     def weights(self) -> Weights:
         """The first rule's weights for the points on screen."""
-        first = self._state.panes[0]
+        first = self._state.pane(self.scene.rules[0])
         if first.weights is None:
             raise ValueError(first.problem)
         return first.weights
@@ -169,7 +171,7 @@ class SceneWidget(PageOwned[SceneState]):
 
     def _start_from(self, state: SceneState) -> None:
         if not self._is_adopting:
-            self._starts[state.ready] = state.scene
+            self._start = state
             self._assigned += 1
         self._replace_from_code(state)
 
@@ -203,6 +205,9 @@ class SceneWidget(PageOwned[SceneState]):
         index = [known.function for known in self._own_rules].index(rule.function)
         return rule_in_json(rule) | {"function": index}
 
+    def _read_rule(self, sent: dict[str, Any]) -> Rule:
+        return self._own_rules[sent["function"]] if "function" in sent else choose(sent)
+
     def _write_scene(self, scene: Scene) -> dict[str, Any]:
         document = to_document(scene)
         del document["format"], document["version"]
@@ -220,17 +225,19 @@ class SceneWidget(PageOwned[SceneState]):
         document = sent["scene"] | {
             "version": FORMAT_VERSION,
             "points": [point | {"at": at} for point, at in zip(points, places, strict=True)],
-            "rules": [self._own_rules[x["function"]] if "function" in x else x for x in rules],
+            "rules": [self._read_rule(rule) for rule in rules],
         }
         fields: dict[str, Any] = sent | {"scene": from_document(document)}
         return self._checked(SceneState(**fields))
 
     def _describe_setup(self) -> dict[str, Any]:
-        start = self._write_scene(self._starts.setdefault(self._state.ready, self._state.scene))
+        start = self._write_scene(self._start.scene)
         return {
             "name": self._name,
             "controls": self._controls,
+            "isNamedByCell": self._is_named_by_cell,
             "start": start,
+            "startReady": self._start.ready,
             "assigned": self._assigned,
             "undoSteps": self.UNDO_STEPS,
             "notUndone": sorted(self.NOT_UNDONE),
@@ -248,17 +255,20 @@ class SceneWidget(PageOwned[SceneState]):
             },
         }
 
+    def _panes(self) -> list[Pane]:
+        return [self._state.pane(rule) for rule in self._state.scene.rules]
+
     def _figure(self) -> Any:
         from ..scenes.picture import plot_panes
 
-        return plot_panes(self._state.panes, managed=False)
+        return plot_panes(self._panes(), managed=False)
 
     def _still(self) -> dict[str, str]:
         return as_picture(self._figure())
 
     def _alt(self) -> str:
         sentences = [f"A picture of {counted(len(self.points), 'point')}, with a bar for each."]
-        for shown in self._state.panes:
+        for shown in self._panes():
             if shown.weights is not None:
                 heaviest = sorted(zip(self.points, shown.weights, strict=True), key=lambda x: -x[1])
                 listed = [f"{label} {weight:.2f}" for label, weight in heaviest[:WEIGHTS_IN_ALT]]
@@ -273,7 +283,7 @@ def _likeness(scene: Scene, controls: list[str]) -> str:
     if scene.norm == 2:
         document["version"] = 1
         del document["norm"]
-    return f"{document} {controls}"
+    return f"{document} {[name for name in controls if name != 'show']}"
 
 
 def _describe_rule(rule: Rule) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import base64
 import gzip
-import json
 import re
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,8 @@ from typing import Any
 from .base import as_json
 
 STATIC = Path(__file__).parent / "static"
+IMPORT = re.compile(r'^import (\{[^}]*\}) from "(.+)";', re.MULTILINE)
+EXPORT = re.compile(r"^export ((?:async )?\w+ )(\w+)", re.MULTILINE)
 
 
 def read(path: Path) -> str:
@@ -26,16 +27,28 @@ def stylesheet(*paths: Path) -> str:
 
 
 def script(entry: Path) -> str:
-    """One module that holds `entry` and all that it imports, since anywidget takes just one."""
-    sources, waiting = {}, [entry]
-    while waiting:
-        path = waiting.pop()
-        if path.name not in sources:
-            sources[path.name] = read(path)
-            imported = re.findall(r'from "(\.\S+\.js)";', sources[path.name])
-            waiting += [path.parent / name for name in imported]
-    start = f"export default widgetFrom({json.dumps(entry.name)}, {json.dumps(sources)});"
-    return f"{read(STATIC / 'loader.js')}\n{start}"
+    """One module that holds `entry` and all that it imports, since anywidget takes just one.
+
+    Each file becomes a function that returns its exports, and comes after those that it imports.
+    """
+    names: dict[Path, str] = {}
+    modules = []
+
+    def include(path: Path) -> str:
+        def as_assignment(imported: re.Match[str]) -> str:
+            return f"const {imported[1]} = {include((path.parent / imported[2]).resolve())};"
+
+        if path not in names:
+            source = IMPORT.sub(as_assignment, read(path))
+            body, exported = EXPORT.sub(r"\1\2", source), [x for _, x in EXPORT.findall(source)]
+            name = names[path] = f"module{len(names)}"
+            modules.append(
+                f"const {name} = (() => {{\n{body}return {{{','.join(exported)}}};}})();"
+            )
+        return names[path]
+
+    widget = f"{include(STATIC / 'loader.js')}.widgetFrom({include(entry)}.render)"
+    return "\n".join(['export default (() => { "use strict";', *modules, f"return {widget};}})();"])
 
 
 # A saved figure is one HTML file. The page's own Save as HTML fills in the same template.
@@ -51,5 +64,7 @@ def pack(script: str, styles: str, setup: Any, shown: Any) -> str:
     return base64.b64encode(gzip.compress(figure.encode(), mtime=0)).decode()
 
 
-def standalone_page(script: str, styles: str, setup: Any, shown: Any) -> bytes:
-    return TEMPLATE.replace("FIGURE", pack(script, styles, setup, shown)).encode()
+def standalone_page(packed: str, still: str) -> bytes:
+    """The page of a packed figure. The PNG, in base 64, stands in for it if no script may run."""
+    parts = {"FIGURE": packed, "STILL": still}
+    return re.sub("|".join(parts), lambda name: parts[name[0]], TEMPLATE).encode()

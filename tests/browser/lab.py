@@ -198,11 +198,9 @@ def widget(page, index=0):
 
 
 def settle(frame):
-    """Wait until Python has caught up and measured every axiom, unless it is not there."""
-    has_caught_up = "[data-in-step=true]:not(:has([data-stale=true]))"
-    frame.locator(
-        f".cv-root:is({has_caught_up}, [data-kernel=gone], [data-kernel=absent])"
-    ).wait_for()
+    """Wait until the verdicts and the map are done, and Python has caught up if it is there."""
+    has_caught_up = ":is([data-in-step=true], [data-kernel=gone], [data-kernel=absent])"
+    frame.locator(f".cv-root{has_caught_up}:not(:has([data-stale=true]))").wait_for()
 
 
 def centre(frame, label, pane=0):
@@ -224,6 +222,15 @@ def drag_without_waiting(frame, label, to, pane=0):
 def drag(frame, label, to, pane=0):
     drag_without_waiting(frame, label, to, pane)
     settle(frame)
+
+
+def swipe(page, start, offset):
+    """Move a finger, with real touch events."""
+    touch = page.context.new_cdp_session(page)
+    for k, kind in enumerate(["Start", *["Move"] * 10, "End"]):
+        finger = {"x": start[0] + offset[0] * k / 10, "y": start[1] + offset[1] * k / 10}
+        event = {"type": f"touch{kind}", "touchPoints": [] if kind == "End" else [finger]}
+        touch.send("Input.dispatchTouchEvent", event)
 
 
 @contextmanager

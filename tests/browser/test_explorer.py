@@ -14,6 +14,7 @@ from lab import (
     python,
     settle,
     shows,
+    swipe,
     type_into,
     watched_page,
     weights_on_page,
@@ -217,10 +218,8 @@ def test_a_finger_and_a_flood_of_moves(notebook):
     page = notebook(FOUR, size=TABLET, has_touch=True)
     page.evaluate("jupyterapp.shell.collapseLeft()")
     frame = widget(page)
-    (x, y), touch = centre(frame, "A"), page.context.new_cdp_session(page)
-    for kind, points in [("Start", [0]), ("Move", [30]), ("Move", [60]), ("End", [])]:
-        fingers = [{"x": x + dx, "y": y} for dx in points]
-        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+    x, y = centre(frame, "A")
+    swipe(page, (x, y), (60, 0))
     settle(frame)
     assert centre(frame, "A") == pytest.approx((x + 60, y), abs=2)
 
@@ -261,15 +260,18 @@ def test_dragging_breaks_voronoi_and_not_g_r(notebook):
         settle(frame)
         return [mark.get_attribute("data-status") for mark in marks.all()]
 
-    assert statuses("clone_fairness") == ["idle", "idle"]
-    home, (x, y) = centre(frame, "B", pane=1), centre(frame, "A")
-    drag(frame, "B", (x + 12, y))
+    def gap():
+        return float(frame.locator(".cv-details").first.get_attribute("data-gap"))
+
     assert statuses("clone_fairness") == statuses("continuity") == ["broken", "holds"]
-    frame.locator("[data-axiom=continuity]").click()
-    expect(frame.locator(".cv-details > *").first).to_contain_text("✗ broken. At the worst spot")
+    assert statuses("symmetry") == ["idle", "idle"]
+    frame.locator("[data-axiom=clone_fairness]").click()
+    home, (x, y), before = centre(frame, "B", pane=1), centre(frame, "A"), gap()
+    drag(frame, "B", (x + 12, y))
+    assert statuses("clone_fairness") == ["broken", "holds"] and abs(gap() - before) > 0.01
+    expect(frame.locator(".cv-details").first).to_contain_text("✗ broken. B closes in on A.")
     expect(frame.locator(".cv-pane").first.locator(".cv-offending[data-label=B]")).to_be_visible()
     drag(frame, "B", home, pane=1)
-    assert statuses("continuity") == ["holds", "holds"]
 
     frame.get_by_label("The box's upper right corner").hover()
     page.mouse.down()
@@ -313,7 +315,10 @@ def test_darts(notebook):
     expect(frame.locator(".cv-title")).to_contain_text("1,031 darts")
     estimate = python(page, "d.estimate[1]")
     expect(frame.locator(".cv-estimated").nth(1)).to_contain_text(f"◆ {estimate:.3f}")
-    assert frame.locator(".cv-whisker").nth(1).bounding_box()["width"] > 20
+    width = frame.locator(".cv-whisker").nth(1).bounding_box()["width"]
+    for _ in range(15):
+        press(frame, "Throw 1,000")
+    assert 2 < frame.locator(".cv-whisker").nth(1).bounding_box()["width"] < width / 3
     press(frame, "Clear darts")
     expect(frame.locator(".cv-title")).to_contain_text("from 0 darts")
     press(frame, "Throw once")
@@ -332,3 +337,38 @@ def test_the_menu_attacks_the_selected_point_in_one_step_to_undo(lab):
     expect(frame.locator(".cv-notice")).to_contain_text(f"more than {attack.bound:.3f}")
     press(frame, "Undo")
     expect_points(frame, 3)
+
+
+def test_two_explorers_share_a_row(notebook):
+    page = notebook("import ipywidgets; ipywidgets.HBox([cv.Explorer(), cv.Explorer()])")
+    assert all(widget(page, k).bounding_box()["width"] > 400 for k in range(2))
+
+
+def test_undo_redo_and_the_menu(offline):
+    cv.Explorer([(0, 0), (3, 0)]).save_html("figure.html")
+    frame = widget(offline("figure.html"))
+    press(frame, "Exact clone")
+    frame.locator(".cv-root").dispatch_event("keydown", {"key": "Z", "ctrlKey": True})  # Caps Lock.
+    expect_points(frame, 2)
+    press(frame, "Redo")
+    expect_points(frame, 3)
+    press(frame, "Menu ▾")
+    frame.page.mouse.click(5, 600)
+    expect(frame.locator(".cv-menu")).to_be_hidden()
+
+    cv.Explorer([(0, 0), (3, 0)], controls="r").save_html("fixed.html")
+    frame = widget(offline("fixed.html"))
+    frame.locator(".cv-stage").dblclick(position={"x": 30, "y": 30})
+    expect_points(frame, 2)
+
+
+def test_equally_distant_points_follow_the_shape_when_the_box_has_moved(offline):
+    cv.Explorer.ready("squares").save_html("figure.html")
+    frame = widget(offline("figure.html"))
+    press(frame, "Menu ▾")
+    frame.get_by_label("Compare with").select_option(label="Voronoi")
+    frame.get_by_label("The box", exact=True).press("ArrowUp")
+    frame.get_by_label("Shape of the balls").first.select_option(label="discs")
+    assert list(weights_on_page(frame).values()) == pytest.approx([1 / 3] * 3)
+    frame.locator(".cv-selected").first.press("ArrowUp")
+    expect(frame.locator(".cv-caption")).not_to_contain_text("equally far apart")

@@ -16,6 +16,7 @@ from lab import (
     drag,
     points_on_page,
     press,
+    settle,
     shows,
     weights_on_page,
     widget,
@@ -57,7 +58,8 @@ def with_scripts(chromium):
 
 
 def verdicts(frame):
-    return frame.locator(".cv-details > *").evaluate_all("all => all.map(x => x.dataset.status)")
+    settle(frame)
+    return frame.locator(".cv-details").evaluate_all("all => all.map(x => x.dataset.status)")
 
 
 def test_a_saved_figure_can_be_edited_and_saved_again(offline):
@@ -86,7 +88,7 @@ def test_a_saved_figure_can_be_edited_and_saved_again(offline):
     assert points_on_page(frame) == points
 
 
-def test_the_menu_saves_a_ready_scene_with_its_verdicts(notebook, offline):
+def test_the_menu_saves_a_ready_scene_that_goes_on_judging(notebook, offline):
     live = widget(notebook("cv.Explorer.ready('off_centre_pair', axioms='symmetry')"))
     downloaded(live, "Save as HTML").rename("figure.html")
     frame = widget(offline("figure.html"))
@@ -97,10 +99,36 @@ def test_the_menu_saves_a_ready_scene_with_its_verdicts(notebook, offline):
     frame.get_by_label("Position in the ready scene").press("End")
     assert verdicts(frame) == ["holds", "holds"]
     frame.locator(".cv-selected").first.press("ArrowLeft")
-    assert verdicts(frame) == ["idle", "idle"]
-    expect(frame.locator(".cv-details")).to_contain_text("which this page does not have")
+    assert verdicts(frame) == ["broken", "holds"]
     press(frame, "Undo")
     assert verdicts(frame) == ["holds", "holds"]
+
+
+@pytest.mark.parametrize(("allowed", "is_live"), [("'unsafe-inline'", True), ("'none'", False)])
+def test_a_strict_page_shows_the_figure_or_else_its_picture(offline, allowed, is_live):
+    cv.Explorer().save_html("figure.html")
+    policy = f'<head><meta http-equiv="Content-Security-Policy" content="script-src {allowed}">'
+    file = Path("figure.html")
+    file.write_text(file.read_text(encoding="utf-8").replace("<head>", policy), encoding="utf-8")
+    page = offline(file)
+    expect(page.locator(".cv-handle")).to_have_count(4 * is_live)
+    for stand_in in (page.locator("img"), page.get_by_text("This is a still picture")):
+        expect(stand_in).to_be_visible(visible=not is_live)
+    page.errors = [error for error in page.errors if is_live or "Security Policy" not in error]
+
+
+def test_the_keys_keep_their_focus_in_a_shadow_root(offline):
+    cv.Explorer([(0, 0), (3, 0)]).save_html("figure.html")
+    page = offline("figure.html")
+    widget(page).evaluate("""frame => {
+        const host = document.body.appendChild(document.createElement("div"));
+        const styles = [...document.querySelectorAll("style")].map(x => x.cloneNode(true));
+        host.attachShadow({mode: "open"}).append(...styles, frame);
+    }""")
+    page.locator(".cv-selected").focus()
+    for key in ("c", "Delete", "Shift+ArrowUp"):
+        page.keyboard.press(key)
+    assert points_on_page(widget(page)) == {"A": [0, 0], "B": [3, 0.25]}
 
 
 def test_a_view_that_renders_before_its_first_state_waits_for_it(offline):

@@ -40,12 +40,17 @@ def test_a_guess_comes_before_its_answer_and_a_saved_page_still_asks(notebook):
     assert is_in_sight(reason.locator("b"))
 
 
-@pytest.mark.parametrize("name", ["00-start.ipynb", "03-axioms-and-voronoi.ipynb"])
-def test_an_explorer_leaves_room_for_the_instruction_above_it(notebook, name):
+@pytest.mark.parametrize(
+    ("name", "count", "most"),
+    [("00-start.ipynb", 3, 536 - 90), ("03-axioms-and-voronoi.ipynb", 7, 536)],
+)
+def test_an_explorer_fits_the_screen_and_the_first_ones_leave_room_for_their_text(
+    notebook, name, count, most
+):
     page = notebook(name=name)
     figures = page.locator(".cv-scene")
-    expect(figures).to_have_count(3 if name.startswith("00") else 7)
-    assert max(figures.evaluate_all("all => all.map(x => x.offsetHeight)")) <= 536 - 90
+    expect(figures).to_have_count(count)
+    assert max(figures.evaluate_all("all => all.map(x => x.offsetHeight)")) <= most
 
 
 def test_every_figure_fits_the_screen_at_every_step(notebook):

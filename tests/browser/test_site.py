@@ -9,6 +9,7 @@ from lab import (
     from_npm,
     serious_barriers,
     shows,
+    swipe,
     weights_on_page,
     widget,
 )
@@ -85,6 +86,22 @@ def test_a_page_suits_a_phone_in_the_dark(site, offline, name):
     page.locator("details").evaluate_all("all => all.forEach(x => x.open = true)")
     assert page.evaluate(OVERFLOW) == 0
     assert serious_barriers(page) == []
+
+
+def test_a_lessons_handle_follows_a_finger(site, offline):
+    page = loaded(offline(site / f"{NAMES[0]}.html", size=PHONE, has_touch=True))
+    grip = page.locator(".cv-grip circle").first
+    grip.scroll_into_view_if_needed()
+    start = grip.bounding_box()
+    swipe(page, (start["x"] + start["width"] / 2, start["y"] + start["height"] / 2), (-90, 0))
+    assert grip.bounding_box()["x"] < start["x"] - 60
+
+
+def test_a_handout_shows_the_verdicts(offline):
+    cli.main(["export", "handout", str(LESSONS[3]), "-o", "handout"])
+    page = loaded(offline(f"handout/{NAMES[3]}.html"))
+    expect(page.locator(".cv-details").nth(2)).to_contain_text("broken")
+    assert page.locator("button").filter(visible=True).count() == 0
 
 
 def test_a_change_of_weights_is_announced(site, offline):

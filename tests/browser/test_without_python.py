@@ -2,11 +2,13 @@
 
 import math
 import os
+import shutil
 import signal
 
 from lab import (
     SESSION,
     centre,
+    close_notebook,
     command,
     downloaded,
     drag_without_waiting,
@@ -70,14 +72,10 @@ def test_lesson_0_goes_on_working_while_its_kernel_is_stopped(notebook):
         saved = cv.Scene.load(downloaded(frame, "Download"))
         assert shows(frame, cv.voronoi, saved.box, pane=1)
         frame.get_by_label("Second rule").select_option(label="Class-uniform")
-        expect(frame.locator(".cv-note").last).to_have_text(
-            "These weights need Python, which is busy."
-        )
+        assert shows(frame, cv.class_uniform, 1, metric="chebyshev", pane=1)
 
     # This cell is queued at once, so it shows that no edit was still waiting in the page.
     assert python(page, "[playground.points, heard[-1].new.points]") == [points, points]
-    settle(frame)
-    assert shows(frame, cv.class_uniform, 1, metric="chebyshev", pane=1)
 
 
 def test_a_scene_from_code_is_one_step_to_undo(notebook):
@@ -112,7 +110,7 @@ def test_a_killed_kernel_leaves_the_weights_and_each_figure_gets_its_own_scene_b
     page.get_by_role("dialog").get_by_role("button", name="Ok").click()
     frames[2].locator(".cv-selected").press("Shift+ArrowUp")
     assert shows(frames[2], cv.g_r, 1)
-    expect(frames[2].locator(".cv-details")).to_contain_text("needs Python, which has stopped")
+    expect(frames[2].locator(".cv-details")).to_contain_text("holds")
     built = points_on_page(frames[2])
 
     run_all_again(page, 3)
@@ -181,3 +179,59 @@ def test_a_rule_that_loops_can_be_interrupted(notebook):
     press(frame, "Undo")
     settle(frame)
     assert weights_on_page(frame) == {"A": 0.5, "B": 0.5}
+
+
+def test_a_rule_of_ones_own_gets_its_verdicts_and_its_map_from_python(notebook):
+    page = notebook(
+        "points, mine = [(0, 0), (0.5, 0), (4, 0)], lambda p: cv.cluster_average(p, 1)",
+        "cv.Explorer(points, rules=mine, axioms='continuity', show='landscape')",
+    )
+    frame = widget(page)
+    expect(frame.locator(".cv-details")).to_contain_text("broken", timeout=30_000)
+    expect(frame.locator(".cv-band").first).to_be_visible(timeout=30_000)
+    with stopped_kernel(page):
+        press(frame, "Exact clone")
+        expect(frame.locator(".cv-details")).to_contain_text("needs Python, which is busy")
+        expect(frame.locator(".cv-tip")).to_have_text("This map needs Python, which is busy.")
+        # The old bars would be wrong beside the new points.
+        assert "0.250" not in downloaded(frame, "SVG").read_text(encoding="utf-8")
+    expect(frame.locator(".cv-details")).to_contain_text("broken", timeout=30_000)
+
+
+def test_no_edit_is_lost_to_an_attack_and_no_attack_to_a_restart(notebook):
+    page = notebook(PAIR)
+    frame = widget(page)
+    with stopped_kernel(page):
+        press(frame, "Worst attack")
+        frame.locator(".cv-selected").press("Shift+ArrowUp")
+    expect(frame.locator(".cv-handle")).to_have_count(7, timeout=30_000)
+    built = points_on_page(frame)
+    assert built["A"] == [0, 0.25] and math.dist(built["A"], built["A6"]) < 0.2501
+    for _ in range(2):  # Reset must not delete what was restored.
+        run_all_again(page, 1)
+        press(widget(page), "Restore")
+        assert points_on_page(frame) == built
+        press(frame, "Reset")
+
+
+def test_a_ready_scene_opens_while_the_kernel_is_stopped(notebook):
+    page = notebook(f"e = {PAIR}; e")
+    frame = widget(page)
+    with stopped_kernel(page):
+        press(frame, "Menu ▾")
+        frame.get_by_label("Ready scene", exact=True).select_option("circling_clone")
+        frame.locator(".cv-selected").first.press("ArrowUp")
+        edited = points_on_page(frame)
+    settle(frame)
+    assert list(edited) == ["A", "B", "A2"]
+    assert points_on_page(frame) == python(page, "e.points") == edited
+
+
+def test_a_copy_of_the_notebook_offers_the_scene_of_the_original(notebook, lab):
+    page = notebook(PAIR)
+    press(widget(page), "10 clones")
+    close_notebook(page)
+    shutil.copy(lab.folder / page.name, lab.folder / "copy.ipynb")
+    frame = widget(notebook(name="copy.ipynb"))
+    press(frame, "Restore")
+    assert len(points_on_page(frame)) == 12

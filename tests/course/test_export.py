@@ -144,7 +144,7 @@ def test_a_handout_has_pictures_with_alt_text_and_its_answers_last(capsys):
     story, line, _ = (image["alt"] for image in page.select("img"))
     assert "Aroma 0.33" in story
     assert line == 'A "rising" line.'
-    assert page.select("details, script") == []
+    assert page.select("details, .prediction script") == []
     answers = page.select_one(".answers").extract().get_text()
     for answer in ("count as one café", "splits it four ways", "A folded text"):
         assert answer in answers

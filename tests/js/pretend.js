@@ -40,6 +40,8 @@ export function pretendKernel(shown = {}, setup = {}, widget_manager = undefined
     get: (name) => JSON.stringify(name === "_shown" ? kernel.shown : setup),
     on: (_, listener) => listeners.add(listener),
     off: (_, listener) => listeners.delete(listener),
+    set() {},
+    save_changes() {},
     send: (message) => kernel.sent.push(message),
   };
   kernel.publish = (changes = {}) => {

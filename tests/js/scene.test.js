@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { Refusal } from "../../cloneviz/widgets/static/basics.js";
+import { Refusal, shortenApart } from "../../cloneviz/widgets/static/basics.js";
 import { checkScene } from "../../cloneviz/widgets/static/checks.js";
 import * as edits from "../../cloneviz/widgets/static/edits.js";
 import { setRule } from "../../cloneviz/widgets/static/figure.js";
@@ -108,8 +108,23 @@ test("long names do not cover each other, and the selected point always has its 
   );
   for (const point of scene.points) point.label = `a long name, ${point.label}`;
   const ruler = { height: 13, widthOf: (text) => 8 * text.length };
-  const tags = nameTags(new View(scene, [600, 400]), scene, new Map(), ruler);
+  const tags = nameTags(new View(scene, [600, 400]), scene, [], ruler);
   const covers = (a, b) => a !== b && Math.abs(a.y - b.y) < 13 && Math.abs(a.x - b.x) < 8 * 14;
   assert.ok(tags.length >= 4 && !tags.some((a) => tags.some((b) => covers(a, b))));
   assert.equal(tags[0].text, "a long name, E");
+});
+
+test("a near clone never lands on another", () => {
+  const three = edits.nearClones(edits.select(edits.nearClones(ROW, 1), 0), 1);
+  const again = edits.nearClones(edits.select(edits.removeSelected(edits.select(three, 3)), 0), 1);
+  assert.equal(new Set(again.points.map(({ at }) => `${at}`)).size, 5);
+});
+
+test("similar names stay apart when they are shortened", () => {
+  const names = ["European", "world"].map((place) => `MMLU high school ${place} history (5-shot)`);
+  assert.deepEqual(shortenApart([...names, "A"], 18), [
+    "…European history…",
+    "…world history (5…",
+    "A",
+  ]);
 });

@@ -53,7 +53,7 @@ test("a drag is one step to undo, and selecting is none", (context) => {
 test("a slow kernel gets a drag's first step and its newest", async (context) => {
   const { store, sent, answer } = storeWith(
     context,
-    sceneOf([[0], [5]], { rules: [{ name: "f_nu" }] }),
+    sceneOf([[0], [5]], { rules: [{ name: "mine", own: true }] }),
   );
   for (let x = 1; x <= 5; x++) {
     store.apply(editing(move, 0, [x]), { gesture: "drag" });
@@ -86,7 +86,7 @@ test("a refused edit changes nothing and sends nothing", (context) => {
 });
 
 test("Python's weights are stale for a newer scene, and withdrawn when Python is gone", (context) => {
-  const rule = { name: "f_nu", nu: [1, 1] };
+  const rule = { name: "mine", own: true };
   const kernel = { status: "idle", connectionStatus: "connected" };
   const [scene, answer] = [
     sceneOf([[0], [5]], { rules: [rule] }),

@@ -11,3 +11,9 @@ def test_inverse_density_is_not_local():
 
 def test_clusters_chain_and_include_the_threshold():
     assert_allclose(cv.cluster_average([0, 1, 2, 2, 3.5], 1), [1 / 8] * 4 + [1 / 2])
+
+
+def test_points_exactly_the_threshold_apart_are_one_cluster():
+    for points, threshold in [([0.1, 0.4, 9], 0.3), ([(-0.8, -0.2), (-1.1, 0.2), (9, 9)], 0.5)]:
+        in_a_scene = cv.Explorer(points, r=threshold, rules="cluster_average").weights
+        assert list(cv.cluster_average(points, threshold)) == list(in_a_scene) == [0.25, 0.25, 0.5]

@@ -1,11 +1,9 @@
 """The widgets' Python side. What the page does is tested in browser/."""
 
 import gc
-import gzip
 import json
 import re
 import weakref
-from base64 import b64decode
 from pathlib import Path
 
 import comm
@@ -14,13 +12,14 @@ import numpy as np
 import pytest
 import traitlets
 from helpers import DATA, PretendPage, close
-from make_page_scenes import FILE, reference_weights
+from make_page_scenes import CASES, FILE, record
 from matplotlib.text import Text
 
 import cloneviz as cv
 from cloneviz.plotting import colour
 from cloneviz.rules.catalogue import BUILT_IN
 from cloneviz.scenes.stories import READY_SCENES, STEPS
+from cloneviz.widgets.darts import darts_of, estimate_from
 
 
 def test_code_drives_the_explorer():
@@ -46,10 +45,16 @@ def test_a_refused_edit_loses_nothing():
     assert explorer.scene == scene
 
 
+@pytest.mark.slow
 def test_python_gives_the_weights_that_the_page_is_held_to():
-    for scene in json.loads(FILE.read_text()):
-        found = reference_weights(scene["points"], scene["r"], scene["box"])
-        close(list(found.values()), list(scene["weights"].values()))
+    cases, *scenes = json.loads(FILE.read_text())
+    assert cases == CASES
+    for scene in scenes:
+        found = record(scene["name"], scene["points"], scene["r"])
+        for case, weights in scene["weights"].items():
+            accuracy = CASES[case].get("within", 1e-10) / 100
+            assert found["weights"][case] == pytest.approx(weights, abs=accuracy)
+        close(found.get("darts", []), scene.get("darts", []))
 
 
 def test_observers_hear_of_every_change_and_find_the_widget_up_to_date():
@@ -68,13 +73,6 @@ def test_observers_hear_of_every_change_and_find_the_widget_up_to_date():
     explorer.unobserve(listen, "scene")
     explorer.move("B", 1)
     assert heard == [((5,), (4,), 2), ((4,), (3,), 2), ((3,), (2,), 3)]
-
-
-def test_the_gap_of_a_dummy_dimension_is_the_one_that_the_bars_show():
-    flat, padded = (READY_SCENES["dummy_dimension"].at(t, rules="g_r") for t in (0, 1))
-    change = cv.g_r(padded.points, 1) - cv.g_r(flat.points, 1)
-    (reading,) = PretendPage(cv.Explorer(padded)).read_axioms()["invariance"]
-    assert reading["gap"] == pytest.approx(np.abs(change).max())
 
 
 def test_two_explorers_can_be_linked():
@@ -114,8 +112,9 @@ def test_every_rule_in_every_dimension(rule, points):
     page, scene = PretendPage(explorer), explorer.scene
     assert not page.show()
     assert explorer.scene == scene
-    assert len(page.read_axioms()) == 7
-    assert sum(page.shown["answer"]["panes"][0]["weights"]) == pytest.approx(1)
+    assert sum(explorer.weights) == pytest.approx(1)
+    needs_python = len(scene.points["A"]) == 3 and rule in ("g_r", "f_nu", "voronoi")
+    assert (page.shown["answer"]["panes"][0] is not None) == needs_python
 
 
 def test_a_students_rule_may_fail_without_stopping_the_drag():
@@ -127,7 +126,7 @@ def test_a_students_rule_may_fail_without_stopping_the_drag():
     assert not page.move(0, [1.5, 0])
     first, second = page.shown["answer"]["panes"]
     assert "mine gave no weights" in first["problem"]
-    assert second["weights"] == pytest.approx([0.5, 0.5])
+    assert second is None  # The page weighs by g_r.
     # A file names the rule; an Explorer that knows the function takes it up again.
     explorer.scene = cv.Scene.load(DATA / "scene-v1.json")
     assert page.shown["answer"]["panes"][1]["weights"] == [1 / 3] * 3
@@ -159,7 +158,7 @@ def test_an_interrupted_rule_is_answered_for_and_the_scene_is_kept():
 
 @pytest.mark.parametrize("name", READY_SCENES)
 def test_a_ready_scenes_frames_hold_for_any_r_and_norm(name):
-    ready = PretendPage(cv.Explorer.ready(name)).setup["ready"]
+    ready = PretendPage(cv.Explorer.ready(name)).setup["stories"][name]
     for norm, step in [(1, 0), (2, 17), (np.inf, STEPS)]:
         frame = ready["framesByNorm"].get(f"{norm}", ready["frames"])[step]
         places = np.array([at for *_, at in frame["points"]]) + 2 * np.array(frame["growth"] or 0)
@@ -172,16 +171,11 @@ def test_every_ready_scene_has_weights_under_every_rule(name, rule):
     assert sum(cv.Explorer(READY_SCENES[name].at(0.2, rules=rule)).weights) == pytest.approx(1)
 
 
-@pytest.mark.parametrize(("norm", "status"), [(np.inf, "broken"), (1, "broken"), (2, "holds")])
-def test_only_discs_keep_the_symmetry_of_three_equidistant_points(norm, status):
-    scene = READY_SCENES["squares"].at(0.3, norm=norm)
-    assert PretendPage(cv.Explorer(scene)).read_axioms()["symmetry"][0]["status"] == status
-
-
 def test_a_figure_shows_only_what_it_is_asked_to():
     page = PretendPage(cv.Explorer(axioms="locality", controls=["clone", "r"]))
-    assert (list(page.read_axioms()), page.setup["controls"]) == (["locality"], ["r", "clone"])
-    for wrong in ({"axioms": "fairness"}, {"controls": ["slider"]}):
+    keys = [axiom["key"] for axiom in page.setup["axioms"]]
+    assert (keys, page.setup["controls"]) == (["locality"], ["r", "clone"])
+    for wrong in ({"axioms": "fairness"}, {"controls": ["slider"]}, {"show": "map"}):
         with pytest.raises(ValueError, match="must be one of"):
             cv.Explorer(**wrong)
 
@@ -190,7 +184,6 @@ def test_a_witness_opens_on_its_axiom():
     report = cv.check_axioms(lambda p: cv.cluster_average(p, 1), locality=2, box=[(0, 0), (8, 8)])
     page = PretendPage(cv.Explorer(report["locality"].witness))
     assert page.shown["state"]["axiom"] == "locality"
-    assert page.read_axioms()["locality"][0]["status"] == "broken"
     with pytest.raises(TypeError, match="no violation was found"):
         cv.Explorer(report["positivity"].witness)
 
@@ -206,15 +199,41 @@ def test_figures_that_look_alike_have_names_of_their_own():
 
 
 @pytest.mark.slow
-def test_a_saved_ready_scene_is_small_and_holds_its_verdicts():
-    name = "flood"  # This one makes the largest file.
-    cv.Explorer.ready(name).save_html("figure.html")
-    text = Path("figure.html").read_text(encoding="utf-8")
-    assert len(text.encode()) < 400_000
-    figure = json.loads(gzip.decompress(b64decode(re.search(r'"cv-packed">(.*)<', text)[1])))
-    answers = figure["setup"]["recorded"][0]["answers"]
-    verdicts = [x["status"] for x in answers[-1]["readings"][READY_SCENES[name].axiom]]
-    assert (len(answers), verdicts) == (STEPS + 1, ["broken", "holds"])
+@pytest.mark.parametrize("show", ["depth", "votes", "landscape"])
+def test_a_saved_figure_is_small(show):
+    cv.Explorer.ready("flood", show=show).save_html("figure.html")  # This story is the largest.
+    assert Path("figure.html").stat().st_size < 400_000
+
+
+def texts_of(figure):
+    figure.draw_without_rendering()
+    return [text.get_text() for text in figure.findobj(Text)]
+
+
+def test_a_still_picture_has_the_ring_the_old_weights_and_the_axiom():
+    figure = cv.Explorer.ready("locality_ring")._figure()
+    assert any(getattr(patch, "radius", 0) == 2 for patch in figure.axes[0].patches)
+    was = cv.g_r([(2.3, 2), (1.3, 2.4), (3.1, 2)], 1)[1]
+    assert [
+        part for part in (f"was {was:.3f}", "Axiom 6") if part not in f"{texts_of(figure)}"
+    ] == []
+
+
+@pytest.mark.parametrize("points", [[0, 1, 4], [(0, 0), (1, 0), (4, 1)]])
+@pytest.mark.slow
+def test_a_still_picture_shows_the_votes_and_the_landscape(points):
+    votes = cv.Explorer(points, rules=["voronoi", "g_r"], show="votes")._figure()
+    assert all(len(stage.collections[0].get_paths()) > 50 for stage in votes.axes[:2])
+    assert "what A would weigh" in texts_of(cv.Explorer(points, show="landscape")._figure())
+
+
+def test_similar_names_stay_apart_in_a_still_picture():
+    names = [f"MMLU high school {place} history (5-shot)" for place in ("European", "world")]
+    texts = texts_of(cv.Scene(dict(zip(names, [0, 3], strict=True))).plot())
+    assert {text.split()[0] for text in texts if "history" in text or "hist…" in text} == {
+        "…European",
+        "…world",
+    }
 
 
 def test_no_two_of_the_first_sixty_families_share_a_colour():
@@ -253,3 +272,17 @@ def test_darts_close_in():
     assert (np.abs(darts.estimate.values - darts.weights.values) <= darts.estimate.error).all()
     with pytest.raises(ValueError, match="Too many throws"):
         darts.throw(20_000)
+
+
+@pytest.mark.parametrize("throws", [1, 10, 300])
+@pytest.mark.parametrize(
+    "points", [[(0, 0), (1, 0), (0.5, 0.7), (5, 0)], [(0, 0), (1.9, 0), (0, 0.02)], [0, 1, 1, 4]]
+)
+def test_the_darts_error_bars_hold_the_truth(points, throws):
+    truth, rows = cv.g_r(points, 1).values, np.reshape(points, (len(points), -1))
+    hits = 0
+    for seed in range(300):
+        darts = [darts_of(seed, id, throws, rows.shape[1]) for id in range(len(rows))]
+        weights, error = estimate_from(rows, 1, darts)
+        hits += (np.abs(weights - truth) <= error).all()
+    assert hits >= 0.95 * 300

@@ -56,7 +56,7 @@ class Block(NamedTuple):
 
 
 def run(notebook: Any, folder: Path) -> None:
-    """Fill in the outputs. The widgets notice that nobody is watching, and record themselves."""
+    """Fill in the outputs. A lesson's drawing notices that it is unattended, and records itself."""
     client = NotebookClient(
         notebook, kernel_name="python3", resources={"metadata": {"path": str(folder)}}
     )
@@ -72,7 +72,7 @@ def run(notebook: Any, folder: Path) -> None:
 
 
 def blocks_of(notebook: Any, folder: Path, is_live: bool) -> list[Block]:
-    """The blocks of a lesson that has been run. For print, the figures need not be live."""
+    """The blocks of a lesson that has been run. In print, only the Explorers draw themselves."""
     widgets = notebook.metadata.get("widgets", {}).get(WIDGET_STATE, {}).get("state", {})
     blocks = []
     for cell in notebook.cells:
@@ -179,7 +179,8 @@ def _widget(kind: str, state: Any, output: Any, cell: Cell, is_live: bool) -> Bl
         note = NOTES["fixed"]
         if any(len(grid) > 1 for grid in grids.values()):
             setup["recorded"], note = album(design, design.states(grids)), NOTES["steps"]
-    packed = pack(state["_esm"], state["_css"], setup, shown) if is_live else ""
+    # Only the page can judge the axioms, so it draws an Explorer even for print.
+    packed = pack(state["_esm"], state["_css"], setup, shown) if is_live or kind == "scene" else ""
     if kind == "prediction":
         return Block("prediction", output.data["text/html"], packed, question=shown)
     return Block("figure", _picture(output, cell), packed, note)

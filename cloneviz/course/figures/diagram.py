@@ -17,7 +17,7 @@ from matplotlib.path import Path
 
 from ...arrays import Floats
 from ...plotting import GREY, INK, new_figure
-from ...widgets.base import PageOwned, as_json, as_picture
+from ...widgets.base import PageOwned, as_json, as_picture, is_unattended
 from ...widgets.scripts import script, stylesheet
 from ..prompts import STATIC
 
@@ -197,8 +197,11 @@ class Diagram(PageOwned[State]):
     def __init__(self, name: str, design: Design) -> None:
         self._name, self._design = name, design
         controls: dict[str, Slider | Handle] = {**design.sliders, **design.handles}
+        self._recorded: dict[str, Any] | None = None
         super().__init__({name: control.start for name, control in controls.items()})
-        if not design.handles:  # Then the whole figure fits a recording, and outlives its kernel.
+        # Without handles, the whole figure fits a recording, and so it outlives its kernel. And a
+        # notebook that nobody attends is about to become a page with no Python behind it.
+        if not design.handles or is_unattended():
             self._record()
 
     def __repr__(self) -> str:
@@ -213,10 +216,15 @@ class Diagram(PageOwned[State]):
     def _answer_for(self, state: State) -> dict[str, Any]:
         return album(self._design, [state])
 
-    def _recording(self) -> dict[str, Any]:
+    def _record(self) -> None:
         """Every position of the sliders. To record the handles too takes long, so they stay put."""
         places = {name: [self._state[name]] for name in self._design.handles}
-        return album(self._design, self._design.states(places))
+        self._recorded = album(self._design, self._design.states(places))
+        self._publish_setup()
+
+    def _get_embed_state(self, drop_defaults: bool = False) -> Any:
+        self._record()
+        return super()._get_embed_state(drop_defaults)
 
     def _describe_setup(self) -> dict[str, Any]:
         sliders, handles = self._design.sliders, self._design.handles
@@ -224,6 +232,7 @@ class Diagram(PageOwned[State]):
         return {
             "name": self._name,
             "alt": self._design.alt,
+            "recorded": self._recorded,
             "panels": [{"width": panel.width, "height": panel.height} for panel in drawing.panels],
             "hasCode": bool(drawing.code),
             "sliders": [

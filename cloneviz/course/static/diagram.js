@@ -117,6 +117,8 @@ function handle(shell, { name, label, low, high, colour }, picture) {
     gesture = uniqueName();
     node.setPointerCapture(pointerId);
   });
+  // Chromium ignores `touch-action` inside an SVG, and would take a finger's drag for a scroll.
+  node.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
   node.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
     if (!node.hasPointerCapture(pointerId)) return;
     const at = new DOMPoint(clientX, clientY).matrixTransform(picture.getScreenCTM()?.inverse());

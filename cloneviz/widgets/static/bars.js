@@ -2,28 +2,21 @@
 
 /** @import { Row } from "./protocol" */
 import { clamp, shorten } from "./basics.js";
-import { child, div, html, join, scrollWithin, set, show } from "./dom.js";
+import { byPlace, child, div, html, join, scrollWithin, set, show } from "./dom.js";
 
 const SCALES = [0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1];
-// These steps are long, so that the reader can watch an error bar shrink on one scale.
-const ERROR_SCALES = [0.003, 0.03, 0.3];
 
 /** Moves in steps, so that a bar's length means the same all through a drag. @param {Row[]} rows */
 export function scaleFor(rows) {
   return scaleThatHolds(
     // A tick at the very end of the track would look like part of the number beside it.
-    rows.map((row) => Math.max(row.value || 0, Math.min(1.05 * row.uniform, 1))),
+    rows.map((row) => Math.max(row.value || 0, row.was ?? 0, Math.min(1.05 * row.uniform, 1))),
     SCALES,
   );
 }
 
-/** How far to each side of the exact weight the line of an estimate runs. @param {Row[]} rows */
-export function errorScaleFor(rows) {
-  /** @param {Row} row */
-  const reach = ({ value, estimate }) =>
-    estimate ? Math.abs(estimate[0] - value) + estimate[1] : 0;
-  return scaleThatHolds(rows.map(reach), ERROR_SCALES);
-}
+/** How far the strip of an estimate runs to each side. It stays, so the error bars shrink on it. */
+export const errorScaleFor = (points) => scaleThatHolds([0.35 / points], SCALES);
 
 /** @param {number[]} lengths @param {number[]} steps */
 function scaleThatHolds(lengths, steps) {
@@ -33,20 +26,42 @@ function scaleThatHolds(lengths, steps) {
 
 const percent = (share) => `${clamp(100 * share || 0, 0, 100).toFixed(1)}%`;
 
+/** @param {Element} fill @param {Row} row */
+function drawPieces(fill, { pieces = [], value: whole }) {
+  const update = (node, { value, depth, isLit }) =>
+    set(node, {
+      style: `width:${(100 * value) / whole - 0.01}%;--depth:${depth}`,
+      "data-lit": isLit,
+    });
+  join(fill, pieces, byPlace, () => html("span", { class: "cv-piece" }), update);
+}
+
 export class Bars {
   node = div("cv-bars");
   inView = "";
+  /** Each row's elements, by name. To look them up would slow a drag. */
+  parts = new WeakMap();
 
-  /** @param {(key: number | string) => void} onPick */
-  constructor(onPick, digits = 3) {
+  /**
+   * @param {(key: number | string) => void} onPick
+   * @param {(piece: number | undefined) => void} [onPoint] Hears which piece of a bar the reader points at.
+   */
+  constructor(onPick, digits = 3, onPoint = undefined) {
+    this.node.addEventListener("pointerover", ({ target }) => {
+      const piece = /** @type {Element} */ (target).closest(".cv-built .cv-piece");
+      onPoint?.(piece ? [...(piece.parentElement?.children ?? [])].indexOf(piece) : undefined);
+    });
+    this.node.addEventListener(
+      "pointerleave",
+      (e) => e.pointerType === "touch" || onPoint?.(undefined),
+    );
     this.onPick = onPick;
     this.digits = digits;
     this.node.style.setProperty("--digits", `${digits}`);
   }
 
   /** @param {Row[]} rows */
-  draw(rows, scale = scaleFor(rows)) {
-    const errorScale = errorScaleFor(rows);
+  draw(rows, scale = scaleFor(rows), errorScale = 1) {
     const update = (node, row) => this.update(node, row, scale, errorScale);
     join(
       this.node,
@@ -70,50 +85,73 @@ export class Bars {
 
   /** @param {Element} node @param {Row} row */
   update(node, row, scale, errorScale) {
-    const [label, track, value, remark, estimate] = node.children;
-    const [fill, tick] = track.children[0].children;
+    const { label, fill, old, tick, value, remark, estimate, whisker, dot, estimated } =
+      this.parts.get(node);
     const isTotal = row.isOpen !== undefined;
     set(node, {
-      class: `cv-row ${row.kind ?? ""}`,
+      class: `cv-row ${row.kind ?? ""}${row.isBuilt ? " cv-built" : ""}`,
       "aria-pressed": !isTotal && `${Boolean(row.selected)}`,
       "aria-expanded": isTotal && `${row.isOpen}`,
       "data-label": row.label,
       "data-weight": row.value,
       tabindex: row.selected ? 0 : -1,
     });
-    set(label, { text: shorten(row.label, row.letters ?? 30), title: row.label });
-    set(fill, { style: `width:${percent(row.value / scale)};background:${row.colour}` });
+    set(label, { text: row.name ?? shorten(row.label, 30), title: row.label });
+    set(fill, { style: `width:${percent(row.value / scale)};color:${row.colour}` });
+    if (row.pieces || fill.firstChild) drawPieces(fill, row);
+    set(old, {
+      style: row.was === undefined ? "display:none" : `width:${percent(row.was / scale)}`,
+    });
     set(tick, { style: `left:${percent(row.uniform / scale)}`, hidden: !row.uniform });
-    set(value.children[0], {
+    set(value, {
       text: Number.isNaN(row.value) ? "…" : row.value.toFixed(this.digits),
     });
-    set(remark, { text: row.remark ?? "" });
+    set(remark, { text: row.was === undefined ? (row.remark ?? "") : `was ${row.was.toFixed(3)}` });
     show(estimate, row.estimate);
     if (!row.estimate) return;
 
     const [middle, half] = row.estimate;
-    const [ruler, text] = estimate.children;
-    const [, whisker, dot] = ruler.children;
     const along = (x) => 0.5 + (x - row.value) / (2 * errorScale);
     const [left, right] = [percent(along(middle - half)), percent(1 - along(middle + half))];
     set(whisker, { style: `left:${left};right:${right}` });
     set(dot, { style: `left:${percent(along(middle))}` });
-    set(text, { text: `◆ ${middle.toFixed(3)} ± ${half.toFixed(3)}` });
+    set(estimated, { text: `◆ ${middle.toFixed(3)} ± ${half.toFixed(3)}` });
   }
 
   /** @param {Row} row */
   create(row) {
     const part = (name, ...parts) => html("span", { class: `cv-${name}` }, ...parts);
-    const ruler = part("ruler-of-errors", part("exact"), part("whisker"), part("dot"));
+    const [label, fill, old, tick, value, remark, whisker, dot, estimated] =
+      "label fill was tick island remark whisker dot estimated"
+        .split(" ")
+        .map((name) => part(name));
+    const estimate = part(
+      "estimate",
+      part("ruler-of-errors", part("exact"), whisker, dot),
+      estimated,
+    );
+    const track = part("track", part("island", fill, old, tick));
     const node = html(
       "div",
       { role: "button" },
-      part("label"),
-      part("track", part("island", part("fill"), part("tick"))),
-      part("value", part("island")),
-      part("remark"),
-      part("estimate", ruler, part("estimated")),
+      label,
+      track,
+      part("value", value),
+      remark,
+      estimate,
     );
+    this.parts.set(node, {
+      label,
+      fill,
+      old,
+      tick,
+      value,
+      remark,
+      estimate,
+      whisker,
+      dot,
+      estimated,
+    });
     node.addEventListener("click", () => this.onPick(row.key));
     node.addEventListener("keydown", (event) => {
       const steps = { ArrowDown: node.nextSibling, ArrowUp: node.previousSibling };

@@ -3,11 +3,17 @@
 export const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
 export const uniqueName = () => `cv${Math.random().toString(36).slice(2)}`;
 
-/** @param {number[]} a @param {number[]} b @param {number | "inf"} norm */
+export const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+
+/** It rounds as SciPy does, which matters at a rule's threshold. @param {number[]} a @param {number[]} b @param {number | "inf"} norm */
 export function distance(a, b, norm = 2) {
-  const steps = a.map((x, k) => Math.abs(x - (b[k] ?? 0)));
-  if (norm === 1) return steps.reduce((sum, step) => sum + step);
-  return norm === 2 ? Math.hypot(...steps) : Math.max(...steps);
+  let total = 0;
+  for (let axis = 0; axis < a.length; axis++) {
+    const step = Math.abs(a[axis] - (b[axis] ?? 0));
+    if (norm === "inf") total = Math.max(total, step);
+    else total += norm === 2 ? step * step : step;
+  }
+  return norm === 2 ? Math.sqrt(total) : total;
 }
 
 /** Similar names tend to differ at the end, so the middle goes. @param {string} text */
@@ -19,8 +25,37 @@ export function shorten(text, most) {
   return `${letters.slice(0, start).join("")}…${letters.slice(end).join("")}`;
 }
 
+/**
+ * Shortens names and keeps them apart. Those that would become the same show where they differ.
+ * @param {string[]} names @param {number} most
+ */
+export function shortenApart(names, most) {
+  const short = names.map((name) => shorten(name, most));
+  return names.map((name, k) => {
+    const rivals =
+      short[k] === name ? [] : names.filter((x, j) => short[j] === short[k] && x !== name);
+    if (rivals.length === 0) return short[k];
+    const letters = [...name];
+    const shared = (rival) => [...rival, ""].findIndex((letter, at) => letter !== letters[at]);
+    const differsAt = Math.max(...rivals.map(shared));
+    const word = letters.lastIndexOf(" ", differsAt - 1) + 1;
+    const start = Math.max(word, differsAt - Math.floor(most / 2));
+    return `…${letters.slice(start, start + most - 2).join("")}…`;
+  });
+}
+
+/** A whole number below 2³² that looks random. Python's darts use the same function. */
+export function scrambled(number) {
+  let x = Math.imul(number ^ (number >>> 16), 0x7feb352d);
+  x = Math.imul(x ^ (x >>> 15), 0x846ca68b);
+  return (x ^ (x >>> 16)) >>> 0;
+}
+
 /** An edit that cannot be made. Its message is for the reader. */
 export class Refusal extends Error {}
+
+/** Work that could not be finished. Its message is for the reader too. */
+export class Stopped extends Error {}
 
 /** Whether two values of the kinds that JSON holds are equal. */
 export function same(a, b) {

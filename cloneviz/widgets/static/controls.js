@@ -190,8 +190,10 @@ export class Controls {
       if (event.key === "Escape") toggle(false);
       else if (!list.hidden && !target(event).matches("select")) walkThrough(list, event);
     });
+    const closeUnlessInside = (event) => event.composedPath().includes(node) || toggle(false);
     for (const name of ["pointerdown", "focusin"]) {
-      this.shell.root.addEventListener(name, (e) => node.contains(target(e)) || toggle(false));
+      document.addEventListener(name, closeUnlessInside, true);
+      this.shell.cleanups.push(() => document.removeEventListener(name, closeUnlessInside, true));
     }
     toggle(false);
     return node;

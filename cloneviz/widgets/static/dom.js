@@ -84,6 +84,16 @@ export function drawShapes(parent, tag, shapes) {
   join(parent, shapes, key, () => svg(tag), set);
 }
 
+/** The path of a circle. @param {number[]} centre @param {number} r */
+export const dot = ([x, y], r) =>
+  `M${x - r},${y}a${r},${r} 0 1,0 ${2 * r},0a${r},${r} 0 1,0 ${-2 * r},0z`;
+
+/** What has the focus, if that is inside this node. Some hosts put it in a shadow root. @param {Element} node */
+export function focusIn(node) {
+  const { activeElement } = /** @type {Document} */ (node.getRootNode());
+  return activeElement && node.contains(activeElement) ? activeElement : undefined;
+}
+
 /** The child that `join` made for this key. */
 export const child = (parent, key) => /** @type {HTMLElement=} */ (keyed.get(parent)?.get(key));
 

@@ -2,13 +2,12 @@
 // as it was, which is all that Undo needs.
 
 /** @import { Point, Scene, ScenePoint } from "./protocol" */
-import { clamp, distance } from "./basics.js";
+import { clamp, distance, GOLDEN_ANGLE } from "./basics.js";
 
-const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const NEAR = 0.1; // How far a first near clone lands from its original, in units of r.
 const ASPECT = 1.5; // The width of a fitted view over its height.
 
-/** @param {Scene} scene */
+/** @template {ScenePoint} Kind @param {{points: Kind[], selected: number}} scene */
 export function selectedPoint(scene) {
   return scene.points.find((point) => point.id === scene.selected) ?? scene.points[0];
 }
@@ -54,12 +53,20 @@ export function clone(scene, at) {
 /** Near clones are set like a sunflower's seeds, so that none hides another. @param {Scene} scene */
 export function nearClones(scene, count) {
   const { at, family } = selectedPoint(scene);
-  const members = scene.points.filter((point) => point.family === family).length;
+  let k = scene.points.filter((point) => point.family === family).length;
   let crowded = scene;
-  for (let k = members; k < members + count; k++) {
-    const [angle, reach] = [k * GOLDEN_ANGLE, NEAR * scene.r * Math.min(k, 40) ** 0.25];
-    const place = [at[0] + reach * Math.cos(angle), at[1] + reach * Math.sin(angle)];
-    crowded = clone(crowded, placed(scene, place, at));
+  while (crowded.points.length < scene.points.length + count) {
+    const [angle, reach] = [k * GOLDEN_ANGLE, NEAR * scene.r * Math.min(k++, 40) ** 0.25];
+    const place = placed(
+      scene,
+      [at[0] + reach * Math.cos(angle), at[1] + reach * Math.sin(angle)],
+      at,
+    );
+    const isTaken = crowded.points.some(
+      (point) => distance(point.at, place) < (NEAR * scene.r) / 1000,
+    );
+    // In the corner of a box, there may be no free place at all.
+    if (!isTaken || k > 4 * crowded.points.length) crowded = clone(crowded, place);
   }
   return crowded;
 }

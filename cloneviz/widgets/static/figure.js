@@ -15,24 +15,23 @@ export function editing(edit, ...details) {
   return (figure) => ({ ...figure, scene: edit(figure.scene, ...details) });
 }
 
-/** @param {Figure} figure @param {Scene} scene @returns {Figure} */
-export function open(figure, scene) {
+/** @param {Figure} figure @param {Scene} scene @param {Ready | null} ready @returns {Figure} */
+export function open(figure, scene, ready = null) {
   return {
     ...figure,
     scene,
     start: scene,
-    ready: null,
-    startReady: null,
+    ready,
+    startReady: ready,
+    axiom: ready?.axiom ?? figure.axiom,
     step: 0,
     spareBox: null,
     work: uniqueName(),
   };
 }
 
-/** @param {Figure} figure @returns {Figure} */
-export function reset(figure) {
-  return { ...figure, scene: figure.start, ready: figure.startReady, step: 0, spareBox: null };
-}
+/** It begins a new piece of work, so the browser still keeps the old one. @param {Figure} figure */
+export const reset = (figure) => open(figure, figure.start, figure.startReady);
 
 /**
  * Changes r, the norm or the rules. A ready scene follows, unless the reader has edited it.
@@ -43,7 +42,14 @@ export function change(figure, settings) {
   if (!figure.ready || !isAsPlaced(figure)) return changed;
   // Some stories set r themselves. To change it there is an edit, like moving a point.
   const isAgainstStory = "r" in settings && frameAt(figure.ready, figure.step, figure.scene).r;
-  return isAgainstStory ? changed : goToStep(changed, figure.step);
+  if (isAgainstStory) return changed;
+  const followed = goToStep(changed, figure.step);
+  const { box } = changed.scene;
+  if (!box || same(figure.scene.box, placed(figure.ready, figure.step, figure.scene).box)) {
+    return followed;
+  }
+  // The reader has moved the box, so it stays where they put it.
+  return { ...followed, scene: { ...followed.scene, box: holding(box, followed.scene) } };
 }
 
 /** @param {Figure} figure @param {number[]} nu */
@@ -104,11 +110,11 @@ export function placed(ready, step, scene) {
   return { ...scene, points, box, view, selected, r: frame.r ?? scene.r };
 }
 
-/** Whether this is a ready scene whose points and box are where its slider put them. @param {Figure} figure */
+/** Whether this is a ready scene whose points are where its slider put them. @param {Figure} figure */
 export function isAsPlaced({ ready, step, scene }) {
   if (!ready) return false;
-  const { points, box, r } = placed(ready, step, scene);
-  return same([points, box, r], [scene.points, scene.box, scene.r]);
+  const { points, r } = placed(ready, step, scene);
+  return same([points, r], [scene.points, scene.r]);
 }
 
 /** The same view, from `factor` times as far away. */

@@ -2,7 +2,7 @@
 
 /** @import { SceneControls } from "./protocol" */
 /** @import { SceneStore } from "./scene_store.js" */
-import { same, uniqueName } from "./basics.js";
+import { uniqueName } from "./basics.js";
 import { button } from "./controls.js";
 import { div, download, html, show } from "./dom.js";
 import { open } from "./figure.js";
@@ -35,11 +35,19 @@ export function keeping(controls, panes) {
   }
 
   async function saveHtml(cause) {
-    await recording(shell.store);
-    download("figure.html", await standalonePage(shell.store));
-    if (shell.state.ready && !hasRecording(shell.store)) {
-      shell.tell("Python was not free, so the file has no verdicts for the slider.", cause);
+    download("figure.html", await standalonePage(shell.store, await asPng(trace(panes), 1)));
+    if (panes.querySelector(".cv-note:not(:empty), .cv-bars[data-old]")) {
+      shell.tell("Python had not yet weighed this scene, so the file lacks those bars.", cause);
     }
+  }
+
+  /** A picture waits a little for its verdicts and its map, and then leaves out any that are old. */
+  async function snapshot() {
+    const isAtWork = () => shell.root.querySelector("[data-stale=true], .cv-bars[data-old]");
+    for (let tries = 0; tries < 30 && isAtWork(); tries++) {
+      await new Promise((resume) => setTimeout(resume, 100));
+    }
+    return trace(panes);
   }
 
   const savePicture = "Save a picture for slides";
@@ -48,59 +56,43 @@ export function keeping(controls, panes) {
     button("Paste", "Paste a scene that was copied", () => showText("")),
     button("Download", "Save the scene as a file", () => download("scene.json", text())),
     controls.file("Open", "Open a scene file", ".json", setup.limits.fileBytes, openFile),
-    button("SVG", savePicture, () => download("scene.svg", asText(trace(panes)))),
-    button("PNG", savePicture, async () => download("scene.png", await asPng(trace(panes)))),
+    button("SVG", savePicture, async () => download("scene.svg", asText(await snapshot()))),
+    button("PNG", savePicture, async () => download("scene.png", await asPng(await snapshot()))),
     ...(setup.template
       ? [button("Save as HTML", "A live figure that needs no Python", saveHtml)]
       : []),
   ];
 }
 
-/**
- * Asks Python for the verdicts that the saved file should hold, and waits for them. A kernel that
- * is at other work could keep us waiting for ever, so then we go ahead without.
- * @param {SceneStore} store
- */
-function recording(store) {
-  const { line, model, state } = store;
-  const isAtOtherWork =
-    line.status === "busy" || (store.isInStep && model.widget_manager?.kernel?.status === "busy");
-  if (!(state.ready || state.scene.axioms) || !line.hasPython || isAtOtherWork) return;
-  store.send({ record: true });
-  return new Promise((done) => {
-    function look() {
-      if (line.isWaiting && line.hasPython) return;
-      store.listeners.delete(look);
-      done(undefined);
-    }
-    store.listeners.add(look);
-  });
-}
-
-/** Whether Python has recorded this ready scene under its present settings. @param {SceneStore} store */
-function hasRecording({ setup, state }) {
-  const settings = ({ r, norm, rules }) => [state.ready?.frames[0].r ?? r, norm, rules];
-  return setup.recorded?.some(
-    ({ ready, scene }) =>
-      ready === state.ready?.name && same(settings(scene), settings(state.scene)),
-  );
-}
-
-/** The same file as `Explorer.save_html` writes. @param {SceneStore} store */
-async function standalonePage(store) {
+/** The same file as `Explorer.save_html` writes. @param {SceneStore} store @param {Blob | null} still */
+async function standalonePage(store, still) {
   const { model, setup, state, line } = store;
   const [{ ready, scene, start }, asSaved] = [state, store.stateForPython()];
   const isAnswered = sceneAsText(line.shown.state.scene) === sceneAsText(scene);
   const figure = JSON.stringify({
     script: model.get("_esm"),
     styles: model.get("_css"),
-    setup: { ...setup, name: uniqueName(), ready, start: ready ? start : scene },
-    shown: { ...line.shown, state: asSaved, answer: isAnswered ? line.shown.answer : {} },
+    setup: {
+      ...setup,
+      name: uniqueName(),
+      startReady: asSaved.ready,
+      start: ready ? start : scene,
+    },
+    shown: {
+      ...line.shown,
+      state: asSaved,
+      answer: isAnswered ? line.shown.answer : {},
+      reply: null,
+    },
   });
   const packed = new Blob([figure]).stream().pipeThrough(new CompressionStream("gzip"));
-  const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
-  const letters = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
-  return setup.template?.replace("FIGURE", btoa(letters));
+  const parts = { FIGURE: await inBase64(packed), STILL: await inBase64(still) };
+  return setup.template?.replace(/FIGURE|STILL/g, (name) => parts[name]);
+}
+
+async function inBase64(data) {
+  const bytes = new Uint8Array(await new Response(data).arrayBuffer());
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
 function textDialog(shell, openText) {

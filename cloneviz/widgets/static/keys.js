@@ -1,13 +1,13 @@
 // The keys of a widget with a scene. They work wherever in the widget the focus is.
 
-/** @import { Edit, Scene } from "./protocol" */
+/** @import { Edit } from "./protocol" */
 /** @import { SceneStore } from "./scene_store.js" */
 /** @import { Shell } from "./shell.js" */
 import { tidy, uniqueName } from "./basics.js";
 import { clone, nearClones, removeSelected, select } from "./edits.js";
 import { editing } from "./figure.js";
 import { pointGrip } from "./grips.js";
-import { isForControl, isUndoKey } from "./shell.js";
+import { historyKey, isForControl } from "./shell.js";
 import { gripOfBox } from "./stage.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -17,20 +17,20 @@ export function listenToKeys(shell) {
   let gesture = "";
   shell.root.addEventListener("keydown", (event) => {
     if (!event.repeat) gesture = uniqueName(); // A held key is one gesture.
-    if (isUndoKey(event)) {
+    if (historyKey(event)) {
       event.preventDefault();
-      return shell.undo();
+      return historyKey(event) === "undo" ? shell.undo() : shell.store.redo();
     }
-    const edit =
-      !event.defaultPrevented && editFor(event, shell.state.scene, shell.store.setup.controls);
+    const edit = !event.defaultPrevented && editFor(event, shell.store);
     if (!edit) return;
     event.preventDefault();
     shell.act(edit, /** @type {Element} */ (event.target), event.key in ARROWS ? gesture : "");
   });
 }
 
-/** @param {KeyboardEvent} event @param {Scene} scene @returns {Edit | undefined} */
-function editFor(event, scene, controls) {
+/** @param {KeyboardEvent} event @param {SceneStore} store @returns {Edit | undefined} */
+function editFor(event, store) {
+  const { scene } = store.state;
   const [{ key, shiftKey }, { points, selected }] = [event, scene];
   // Some keyboards need AltGr for [ and ], and that counts as Ctrl with Alt.
   if (isForControl(event) || ((event.ctrlKey || event.metaKey) && !event.altKey)) return;
@@ -39,10 +39,9 @@ function editFor(event, scene, controls) {
     const step = scene.r * (shiftKey ? 0.25 : 0.05);
     return grip.to(grip.at.map((x, k) => tidy(x + step * ARROWS[key][k])));
   }
-  // A figure that has no button to take these back must not do them by a slip of the finger.
-  const allows = (control) => controls.includes(control) || controls.includes("undo");
-  if ((key === "Delete" || key === "Backspace") && allows("delete")) return editing(removeSelected);
-  if (key.toLowerCase() === "c" && allows("clone"))
+  if ((key === "Delete" || key === "Backspace") && store.allows("delete"))
+    return editing(removeSelected);
+  if (key.toLowerCase() === "c" && store.allows("clone"))
     return shiftKey ? editing(nearClones, 1) : editing(clone);
   const place = points.findIndex((p) => p.id === selected);
   // Tab walks on through the points, while Shift+Tab leaves them with the selection as it is.

@@ -3,7 +3,7 @@
 /** @import { DrawnScene, ScenePoint } from "./protocol" */
 /** @import { Attributes } from "./dom.js" */
 /** @import { View } from "./view.js" */
-import { shorten } from "./basics.js";
+import { shortenApart } from "./basics.js";
 import { html } from "./dom.js";
 
 const CLEARANCE = 13; // From a point's centre to its name, in pixels.
@@ -30,23 +30,24 @@ export function rulerFor(element) {
  * Each name goes on the first side of its point where it covers no other name, and if it can, no
  * other point. A name with no such side is left out, but the selected point's name goes first.
  * @param {View} view @param {DrawnScene} scene @param {Ruler} ruler
- * @param {Map<number, number[]>} offences The axioms that each point breaks.
+ * @param {number[]} marked The points that have a ring around them.
  * @returns {Attributes[]}
  */
-export function nameTags(view, scene, offences, ruler) {
+export function nameTags(view, scene, marked, ruler) {
+  const short = shortenApart(
+    scene.points.map(({ label }) => label),
+    18,
+  );
+  const names = new Map(scene.points.map(({ id }, k) => [id, short[k]]));
   const heaps = heapsOf(view, scene);
   const isSelected = (heap) => heap.members.some((point) => point.id === scene.selected);
   /** @type {Patch[]} */
   const taken = [];
   const tags = [];
   for (const heap of [...heaps.filter(isSelected), ...heaps.filter((x) => !isSelected(x))]) {
-    const broken = [...new Set(heap.members.flatMap((point) => offences.get(point.id) ?? []))];
-    const fault = broken.length
-      ? ` ✗ Axiom${broken.length > 1 ? "s" : ""} ${broken.join(", ")}`
-      : "";
-    const text = describeHeap(heap.members) + fault;
-    // A point that breaks an axiom has a ring around it.
-    const around = grown(heap.patch, CLEARANCE + (broken.length ? 5 : 0));
+    const text = describeHeap(heap.members.map(({ id }) => names.get(id) ?? ""));
+    const hasRing = heap.members.some(({ id }) => marked.includes(id));
+    const around = grown(heap.patch, CLEARANCE + (hasRing ? 5 : 0));
     const free = sidesOf(around, ruler.widthOf(text), ruler.height, view).filter(
       (side) => !taken.some((other) => overlap(side, other)),
     );
@@ -85,10 +86,9 @@ function heapsOf(view, scene) {
   return heaps;
 }
 
-/** @param {ScenePoint[]} members */
-function describeHeap(members) {
-  const [first, second] = members.slice(0, 2).map((point) => shorten(point.label, 18));
-  if (members.length > 2) return `${first} +${members.length - 1} more`;
+/** @param {string[]} names */
+function describeHeap([first, second, ...others]) {
+  if (others.length) return `${first} +${others.length + 1} more`;
   return second ? `${first}, ${second}` : first;
 }
 

@@ -3,20 +3,27 @@
 /** @import { DrawnScene, Pane, Point, ScenePoint } from "./protocol" */
 /** @import { Attributes } from "./dom.js" */
 /** @import { View } from "./view.js" */
-import { distance, shorten } from "./basics.js";
+import { distance } from "./basics.js";
+import { dot } from "./dom.js";
+
+export const BAND = 30; // On the line, balls and regions are drawn this many pixels up and down.
 
 /** A disc, diamond or square in the plane, a band on the line. @param {View} view @param {ScenePoint} point */
 function ball(view, point, radius, norm) {
   const [x, y] = view.toPixels(point.at);
   const r = radius * view.scale;
-  if (point.at.length === 1) return `M${x - r},${y - 22}h${2 * r}v44h${-2 * r}z`;
+  if (point.at.length === 1) return `M${x - r},${y - BAND}h${2 * r}v${2 * BAND}h${-2 * r}z`;
   if (norm === 1) return `M${x - r},${y}l${r},${r} ${r},${-r} ${-r},${-r}z`;
   if (norm === "inf") return `M${x - r},${y - r}h${2 * r}v${2 * r}h${-2 * r}z`;
-  return `M${x - r},${y}a${r},${r} 0 1,0 ${2 * r},0a${r},${r} 0 1,0 ${-2 * r},0z`;
+  return dot([x, y], r);
 }
 
 /** @param {View} view @param {Point[]} corners */
-const outline = (view, corners) => `M${corners.map((corner) => view.toPixels(corner)).join("L")}z`;
+export function outline(view, corners, isOnLine = false) {
+  /** @param {Point} corner */
+  const place = ([x, y]) => view.toPixels([x, isOnLine ? (Math.sign(y) * BAND) / view.scale : y]);
+  return corners.length ? `M${corners.map(place).join("L")}z` : "";
+}
 
 // Translucent balls that lie on top of each other shade each cell by its depth. They are drawn in
 // a group that is translucent too, so that even a heap of clones gets no darker than this.
@@ -49,6 +56,16 @@ function outlines(view, scene, pane) {
   }));
 }
 
+/** @param {View} view @param {DrawnScene} scene @param {Point[][]} regions */
+export function regionShapes(view, scene, regions, isOnLine = false) {
+  return regions.map((corners, index) => ({
+    d: outline(view, corners, isOnLine),
+    class: "cv-region",
+    fill: scene.points[index].colour,
+    "fill-opacity": 0.22 + 0.1 * (index % 3), // Parts the regions of one family.
+  }));
+}
+
 /** @type {Record<string, (view: View, scene: DrawnScene, pane: Pane) => Attributes[]>} */
 const PICTURES = {
   points: () => [],
@@ -57,12 +74,7 @@ const PICTURES = {
   rings: outlines,
 
   regions: (view, scene, pane) =>
-    (pane.regions ?? []).map((corners, index) => ({
-      d: corners.length ? outline(view, corners) : "",
-      class: "cv-region",
-      fill: scene.points[index].colour,
-      "fill-opacity": 0.22 + 0.1 * (index % 3), // Parts the regions of one family.
-    })),
+    regionShapes(view, scene, pane.regions ?? [], scene.box?.[0].length === 1),
 
   graph(view, scene, pane) {
     const edges = scene.points.flatMap((p, i) =>
@@ -81,26 +93,27 @@ const PICTURES = {
 
 /** @param {View} view @param {Point[]} box */
 export function boxOutline(view, [[left, bottom], [right, top]]) {
-  const band = 30 / view.scale;
-  const [low, high] = [bottom ?? -band, top ?? band];
-  return outline(view, [
+  const [low, high] = [bottom ?? -1, top ?? 1];
+  const corners = [
     [left, low],
     [right, low],
     [right, high],
     [left, high],
-  ]);
+  ];
+  return outline(view, corners, top === undefined);
 }
 
-/** @param {View} view @param {DrawnScene} scene @param {Pane} pane @param {boolean} hasRing */
-export function picture(view, scene, pane, hasRing) {
-  const shapes = PICTURES[pane.picture](view, scene, pane);
-  if (scene.box) shapes.push({ d: boxOutline(view, scene.box), class: "cv-box" });
+/** What a rule's own picture has besides its shading. @param {View} view @param {DrawnScene} scene @param {Pane} pane */
+export const picture = (view, scene, pane) => PICTURES[pane.picture](view, scene, pane);
+
+/** What is drawn in every view: the box, the ring of Axiom 6, and the darts. @param {View} view @param {DrawnScene} scene @param {Pane} pane */
+export function fixtures(view, scene, pane, hasRing) {
+  /** @type {Attributes[]} */
+  const shapes = scene.box ? [{ d: boxOutline(view, scene.box), class: "cv-box" }] : [];
   const selected = scene.points.find((p) => p.id === scene.selected);
   if (hasRing && selected) {
-    shapes.push({
-      d: ball(view, selected, pane.locality * scene.r, pane.norm),
-      class: "cv-locality",
-    });
+    const d = ball(view, selected, pane.locality * scene.r, scene.norm);
+    shapes.push({ d, class: "cv-locality" });
   }
   for (const { at, colour, index } of pane.darts ? scene.points : []) {
     const [[x, y = 0], offsets] = [at, pane.darts?.[index] ?? []];
@@ -120,27 +133,6 @@ export function rulerTags(view, { points }) {
   return Array.from({ length: Math.floor(right / step) - first + 1 }, (_, k) => {
     const [x, y] = view.toPixels([(first + k) * step]);
     const text = `${+((first + k) * step).toPrecision(12)}`;
-    return { class: "cv-ruler", x, y: y + 42, "text-anchor": "middle", text };
+    return { class: "cv-ruler", x, y: y + BAND + 18, "text-anchor": "middle", text };
   });
-}
-
-/**
- * Who gets the vote of the voter at `at`, and the black shapes that mask all but its cell.
- * @param {View} view @param {DrawnScene} scene @param {Pane} pane @param {Point} at
- */
-export function cellAt(view, scene, pane, at) {
-  const reaches = (p) => distance(p.at.slice(0, 2), at, pane.norm) <= scene.r;
-  const everything = `M0,0H${view.width}V${view.height}H0z`;
-  const mask = scene.points.map(
-    (p) => (reaches(p) ? everything : "") + ball(view, p, scene.r, pane.norm),
-  );
-  return { members: scene.points.filter(reaches), mask };
-}
-
-/** @param {ScenePoint[]} members */
-export function describeCell(members) {
-  const names = members.slice(0, 6).map((p) => shorten(p.label, 16));
-  const more = members.length > 6 ? ` and ${members.length - 6} more` : "";
-  if (members.length === 1) return `Depth 1: the whole vote goes to ${names[0]}`;
-  return `Depth ${members.length}: 1/${members.length} each to ${names.join(", ")}${more}`;
 }

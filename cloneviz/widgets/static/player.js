@@ -54,10 +54,13 @@ export function player(controls) {
     if (run && (scene.points !== run.reached || step === lastStep())) stop();
     set(play, { text: run ? "❚❚" : "▶", "aria-label": run ? "Pause" : "Play", title: false });
     if (!ready) return;
-    const position = isAsPlaced(figure) ? frameAt(ready, step, scene).reading : "edited by hand";
+    // What the caption says need not be true of other points.
+    const [position, text] = isAsPlaced(figure)
+      ? [frameAt(ready, step, scene).reading, ready.caption]
+      : ["edited by hand", "The slider puts the points back."];
     set(name, { text: ready.slider });
     set(reading, { text: `${ready.title}: ${position}` });
-    set(caption, { text: ready.caption, title: ready.caption });
+    set(caption, { text, title: text });
   });
   return node;
 }

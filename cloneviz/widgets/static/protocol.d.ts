@@ -1,6 +1,7 @@
 // What passes between the page and the kernel. The Python side is in base.py and its subclasses.
 
 import type { Controls } from "./controls.js";
+import type { Attributes } from "./dom.js";
 import type { Line } from "./line.js";
 import type { SceneStore } from "./scene_store.js";
 
@@ -13,6 +14,8 @@ export interface Model {
   on(event: string, listener: (...args: never[]) => void): void;
   off(event: string, listener: (...args: never[]) => void): void;
   send(content: object, callbacks: undefined, buffers: ArrayBuffer[]): void;
+  set(name: "_edits", value: number): void;
+  save_changes(): void;
   widget_manager?: {
     get_model(id: string): Promise<{ comm_live?: boolean }> | undefined;
     kernel?: { status: string; connectionStatus: string; isDisposed: boolean } | null;
@@ -89,6 +92,7 @@ export interface Figure {
   /** How many scenes code had assigned when this state began. */
   assigned: number;
   step: number;
+  show: string;
   /** The key of the axiom that is open. */
   axiom: string;
   throws: number;
@@ -116,6 +120,9 @@ export interface Ready {
   title: string;
   caption: string;
   slider: string;
+  /** The key of the axiom that it opens on, and the scene at its first step. */
+  axiom: string;
+  scene: Scene;
   compares: boolean;
   view: Point[];
   frames: Frame[];
@@ -146,7 +153,11 @@ export interface Limits {
 export interface SceneSetup {
   name: string;
   controls: string[];
+  /** Whether the name is that of a notebook's cell, which no other figure anywhere has. */
+  isNamedByCell: boolean;
   start: Scene;
+  /** The name of the ready scene that `start` belongs to, if any. */
+  startReady: string;
   assigned: number;
   undoSteps: number;
   notUndone: string[];
@@ -155,14 +166,14 @@ export interface SceneSetup {
   shapesOfNu: Record<string, number[]>;
   colours: string[];
   limits: Limits;
-  /** A ready scene's answers at each step, for each of these scenes' settings. */
-  recorded: { ready: string; scene: Scene; answers: Answer[] }[] | null;
-  hasDarts?: boolean;
-  axioms?: Omit<Axiom, "readings">[];
-  readyTitles?: Record<string, string>;
-  ready?: Ready | null;
+  /** Only the darts have one. */
+  seed?: number;
+  axioms?: Axiom[];
+  stories?: Record<string, Ready>;
   template?: string;
 }
+
+export type Settings = Pick<Scene, "r" | "norm" | "box">;
 
 /** What one rule makes of a scene. The lists are in the order of its points. */
 export interface Weighing {
@@ -171,37 +182,26 @@ export interface Weighing {
   /** Why the rule gave no weights. */
   problem?: string;
   regions?: Point[][];
-  /** By family, the weight without clones. */
-  before?: Record<number, number> | null;
+  /** By id, the weights in a scene that this one is compared with. */
+  was?: Record<number, number>;
   isStale?: boolean;
   /** Why Python has not answered. */
   note?: string;
 }
 
-export interface Reading {
-  status: "broken" | "holds" | "idle";
-  gap: number | null;
-  text: string;
-  ids: number[];
-  stale?: boolean;
-}
-
-export interface Answer {
-  panes?: Weighing[];
-  /** By axiom, one for each rule. */
-  readings?: Record<string, Reading[]>;
-  /** The seconds that the quickest of the stale readings should take. */
-  quickest?: number | null;
-  /** What the attack found, if one led to this scene. */
-  report?: string;
-  estimates?: number[][];
-  darts?: Point[][];
-}
+export type WeighAll = (scenes: Point[][]) => Promise<Weighing[]>;
 
 export interface ShownScene extends Owned {
-  state: Pick<Figure, "scene" | "step" | "axiom" | "throws" | "clears"> & { ready: string };
-  answer: Answer;
+  state: Pick<Figure, "scene" | "step" | "show" | "axiom" | "throws" | "clears"> & {
+    ready: string;
+  };
+  /** A pane is null if the page can weigh it. */
+  answer: { panes?: (Weighing | null)[] };
+  /** To the newest request: a list of weighings, or the places and the report of an attack. */
+  reply?: { id: string; value: unknown } | null;
 }
+
+// The axioms. experiments/bench.js explains the words.
 
 export interface Axiom {
   key: string;
@@ -209,26 +209,145 @@ export interface Axiom {
   name: string;
   statement: string;
   isPromised: boolean;
-  testsSelection: boolean;
-  readings: Reading[];
 }
+
+/** It has one verdict for each rule. */
+export type OpenAxiom = Axiom & { verdicts: Verdict[] };
+
+/** Either a `pair` of the points should weigh the same, or they should weigh what they did `before`. */
+export interface Comparison {
+  points: ScenePoint[];
+  pair?: number[];
+  before?: ScenePoint[];
+  /** The points that are new count for this one. */
+  original?: number;
+  /** If not all the points count, those that do. */
+  watched?: number[];
+  spot?: Point[];
+}
+
+export interface Gap {
+  comparison: Comparison;
+  ids: number[];
+  values: number[];
+  size: number;
+  noise: number;
+  isOpen: boolean;
+  weights: number[];
+  error: number;
+  was?: Map<number, number>;
+}
+
+export interface Experiment {
+  story: string;
+  at: (delta: number) => Comparison;
+  /** The δ at which its scene is the one on screen. */
+  now?: number;
+  /** How many clones it adds, if more than one. */
+  clones?: number;
+}
+
+/** In these points, the weights jump when this one moves along this way. */
+export interface Jump {
+  points: ScenePoint[];
+  point: ScenePoint;
+  way: number[];
+}
+
+export interface Step {
+  value: number;
+  gap: Gap;
+}
+
+export interface Curve {
+  story: string;
+  axis: string;
+  isLog: boolean;
+  steps: Step[];
+  /** The index of the step that the verdict speaks of. */
+  shown: number;
+  now?: number;
+  /** g_r's gap is at most δ times this. */
+  slope?: number;
+}
+
+export interface Verdict {
+  status: "broken" | "holds" | "idle";
+  text: string;
+  ids: number[];
+  gap?: number;
+  curve?: Curve;
+  /** The ids of each point and of the one whose place it takes. */
+  arrows?: number[][];
+  isStale?: boolean;
+}
+
+// What is drawn
 
 /** `index` is the point's place in a pane's lists. */
 export type DrawnPoint = ScenePoint & { colour: string; index: number; familySize: number };
 export type DrawnScene = Omit<Scene, "points"> & { points: DrawnPoint[] };
 
-export interface Pane extends About, Weighing, Pick<Answer, "estimates" | "darts"> {
+export interface Pane extends About, Weighing {
   settings: string;
   norm: Norm;
-  areEstimatesStale?: boolean;
+  estimates?: number[][];
+  darts?: Point[][];
+}
+
+/** All that one rule's pane shows. With a `step`, the scene is that of an experiment. */
+export interface Content {
+  rule: Rule;
+  scene: DrawnScene;
+  pane: Pane;
+  show: string;
+  marked: number[];
+  axiom?: OpenAxiom;
+  verdict?: Verdict;
+  step?: Step;
+  /** Whether the experiment stays when the pointer leaves its curve. */
+  isKept: boolean;
+}
+
+/** Where the bars end, the landscape's contour levels, and the top of the curves. */
+export interface Scales {
+  bars: number;
+  levels: number[];
+  gap: number;
+}
+
+/** Voters who all vote for `point` and for the same others, or several such cells of one depth. */
+export interface Cell {
+  point: DrawnPoint;
+  depth: number;
+  members?: DrawnPoint[];
+  keys: number[];
+  area: number;
+}
+
+/** A landscape's samples, row by row from the lower left corner. */
+export interface Grid {
+  extent: Point[];
+  columns: number;
+  rows: number;
+  values: Float64Array;
+}
+
+export interface Marks {
+  shapes: Attributes[];
+  tags: Attributes[];
 }
 
 export interface Row {
   key: number | string;
   label: string;
-  /** The most that the label may show, where its column is narrow. */
-  letters?: number;
+  /** The label as it is shown. */
+  name?: string;
   value: number;
+  was?: number;
+  pieces?: { value: number; depth: number; isLit: boolean }[];
+  /** Whether the pieces make up the whole bar. */
+  isBuilt?: boolean;
   uniform: number;
   colour: string;
   kind?: string;

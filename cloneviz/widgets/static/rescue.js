@@ -7,10 +7,10 @@
 import { same } from "./basics.js";
 import { button } from "./controls.js";
 import { div, html, show } from "./dom.js";
-import { isAsPlaced } from "./figure.js";
+import { placed } from "./figure.js";
 import { sceneAsText, sceneFromText } from "./scene_file.js";
 
-const MOST_KEPT = 5; // For one figure.
+const MOST_KEPT = 10; // For one figure.
 const REST_MS = 150;
 
 /**
@@ -30,27 +30,32 @@ class Shelf {
   /** @param {SceneStore} store */
   constructor(store) {
     this.store = store;
-    this.key = this.presentKey();
   }
 
-  presentKey() {
+  get key() {
     const notebook = this.store.model.widget_manager?.context?.path ?? location.pathname;
     return `cloneviz ${notebook} ${this.store.setup.name}`;
   }
 
-  /** @returns {Kept[]} */
+  /**
+   * A notebook that was renamed or saved as a copy has nothing under its own name at first. It
+   * still has the cells of the original, so it takes over what was built in those.
+   * @returns {Kept[]}
+   */
   read() {
-    return withStorage((storage) => JSON.parse(storage.getItem(this.key))) ?? [];
+    const { name, isNamedByCell } = this.store.setup;
+    const isOfThisCell = (key) =>
+      isNamedByCell && key.startsWith("cloneviz ") && key.endsWith(` ${name}`);
+    const found = withStorage((storage) => {
+      const keys = this.key in storage ? [this.key] : Object.keys(storage).filter(isOfThisCell);
+      return keys.flatMap((key) => JSON.parse(storage.getItem(key)));
+    });
+    return [...new Map((found ?? []).map((kept) => [kept.text, kept])).values()];
   }
 
-  /** If the notebook has been renamed, its scenes move along with it. @param {Kept[]} list */
+  /** @param {Kept[]} list */
   write(list) {
-    const [oldKey, key] = [this.key, this.presentKey()];
-    withStorage((storage) => {
-      if (list.length) storage.setItem(key, JSON.stringify(list.slice(-MOST_KEPT)));
-      if (!list.length || key !== oldKey) storage.removeItem(oldKey);
-      this.key = key;
-    });
+    withStorage((storage) => storage.setItem(this.key, JSON.stringify(list.slice(-MOST_KEPT))));
   }
 }
 
@@ -62,6 +67,7 @@ function keepEdits({ store, cleanups }, shelf) {
   let timer = 0;
 
   function keepNow() {
+    if (unkept.size === 0) return;
     let list = shelf.read();
     for (const figure of unkept.values()) {
       const [{ work, ready, step }, text] = [figure, sceneAsText(figure.scene)];
@@ -110,7 +116,7 @@ function offerBack(shell, shelf) {
 
 /** Reset still goes back to how the figure began. @param {Figure} figure @param {Kept} kept */
 function restored(figure, kept, store) {
-  const ready = figure.startReady?.name === kept.ready ? figure.startReady : null;
+  const ready = store.setup.stories?.[kept.ready] ?? null;
   const scene = sceneFromText(kept.text, store.setup);
   return { ...figure, scene, work: kept.work, ready, step: ready ? kept.step : 0 };
 }
@@ -118,7 +124,9 @@ function restored(figure, kept, store) {
 /** To look around, or to play a ready scene, is no work. @param {Figure} figure @param {Scene} firstScene */
 function isBuilt(figure, firstScene) {
   const essence = ({ points, r, rules, box, norm }) => [points, r, rules, box, norm];
-  return !isAsPlaced(figure) && !same(essence(figure.scene), essence(firstScene));
+  const { ready, step, scene } = figure;
+  if (ready && same(essence(scene), essence(placed(ready, step, scene)))) return false;
+  return !same(essence(figure.scene), essence(firstScene));
 }
 
 /** A host may forbid storage, or have it full. @param {(storage: any) => any} use */

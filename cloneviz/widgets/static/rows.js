@@ -1,36 +1,55 @@
 // Which bars a pane lists. Families fold, largest first, until the list fits.
 
-/** @import { DrawnScene, Pane, Row } from "./protocol" */
+/** @import { Cell, DrawnScene, Pane, Row } from "./protocol" */
+import { shortenApart } from "./basics.js";
+import { tallyOf } from "./votes.js";
 
 /**
- * A folded family shows its total and its selected member. `wishes` has the families that the
- * reader opened or folded.
+ * A folded family shows its total, and those of its members that are selected or `marked`. `wishes`
+ * has the families that the reader opened or folded.
  * @param {DrawnScene} scene @param {Pane} pane @param {number} room
- * @param {Map<number, boolean>} wishes @returns {Row[]}
+ * @param {Map<number, boolean>} wishes @param {number[]} marked @returns {Row[]}
  */
-export function barRows(scene, pane, room, wishes) {
+export function barRows(scene, pane, room, wishes, marked = []) {
   const [weights, n] = [pane.weights, scene.points.length];
   if (!weights) return [];
+  const names = shortenApart(
+    scene.points.map(({ label }) => label),
+    22,
+  );
   /** @type {Map<number, Row[]>} */
   const families = new Map();
   for (const { id, label, colour, family, index } of scene.points) {
-    // Python's last answer has no weight for a point that has been added since.
-    const [value, estimate] = [weights[index] ?? Number.NaN, pane.estimates?.[index]];
-    const selected = id === scene.selected;
-    const row = { key: id, label, colour, value, letters: 22, uniform: 1 / n, estimate, selected };
-    families.set(family, [...(families.get(family) ?? []), row]);
+    const row = {
+      key: id,
+      label,
+      name: names[index],
+      colour,
+      value: weights[index],
+      was: pane.was?.[id],
+      uniform: 1 / n,
+      estimate: pane.estimates?.[index],
+      selected: marked.length ? marked.includes(id) : id === scene.selected,
+    };
+    if (!families.has(family)) families.set(family, []);
+    families.get(family)?.push(row);
   }
   const folded = new Set([...wishes.keys()].filter((family) => !wishes.get(family)));
   const list = () =>
     [...families].flatMap(
       /** @returns {Row[]} */ ([family, members]) => {
-        const remark = pane.before ? `was ${pane.before[family].toFixed(3)}` : "";
-        if (members.length === 1) return [{ ...members[0], remark }];
+        if (members.length === 1) return members;
+        // If the clones are new, it is the total that compares with what there was.
+        const isGrown = members.some(({ was }) => was === undefined);
         const isOpen = !folded.has(family);
         const listed = members.filter((row) => isOpen || row.selected);
         return [
-          { ...total(family, members), remark, isOpen },
-          ...listed.map((row) => ({ ...row, kind: "cv-member" })),
+          { ...total(family, members), isOpen },
+          ...listed.map((row) => ({
+            ...row,
+            was: isGrown ? undefined : row.was,
+            kind: "cv-member",
+          })),
         ];
       },
     );
@@ -44,13 +63,37 @@ export function barRows(scene, pane, room, wishes) {
 
 /** @param {Row[]} members @returns {Row} */
 function total(family, members) {
-  const sum = (name) => members.reduce((soFar, row) => soFar + row[name], 0);
+  const sum = (name) => members.reduce((soFar, row) => soFar + (row[name] ?? 0), 0);
   return {
     key: `family ${family}`,
     label: `${members[0].label}'s family of ${members.length}`,
+    name: `${members[0].name}'s family of ${members.length}`,
     colour: members[0].colour,
     value: sum("value"),
+    was: members.some(({ was }) => was !== undefined) ? sum("was") : undefined,
     uniform: sum("uniform"),
     kind: "cv-total",
   };
+}
+
+/**
+ * Cuts the selected point's bar into what its cells give. A cell that is lit also lights its gift
+ * in the bars of its other members.
+ * @param {Row[]} rows @param {Cell[]} cells @param {number} weight The selected point's.
+ * @param {Cell} [lit] @returns {Row[]}
+ */
+export function withPieces(rows, cells, weight, lit) {
+  if (cells.length === 0) return rows;
+  const weightOfVote = weight / tallyOf(cells);
+  /** @param {Cell} cell */
+  const piece = (cell) => ({
+    value: tallyOf([cell]) * weightOfVote,
+    depth: cell.depth,
+    isLit: cell === lit,
+  });
+  return rows.map((row) => {
+    if (row.key === cells[0].point.id) return { ...row, pieces: cells.map(piece), isBuilt: true };
+    const getsGift = lit?.members?.some(({ id }) => id === row.key);
+    return lit && getsGift ? { ...row, pieces: [piece(lit)] } : row;
+  });
 }

@@ -42,7 +42,7 @@ export function sceneFromText(text, setup) {
     axioms: entry(file, "axioms", (x) => typeof x === "boolean"),
     norm: file.version === 1 ? 2 : entry(file, "norm", (x) => [1, 2, "inf"].includes(x)),
   };
-  if (setup.hasDarts) return { ...scene, rules: [{ name: "g_r" }], axioms: false };
+  if (setup.seed !== undefined) return { ...scene, rules: [{ name: "g_r" }], axioms: false };
   return !scene.box && needsBox(scene.rules) ? { ...scene, box: boxAround(scene) } : scene;
 }
 

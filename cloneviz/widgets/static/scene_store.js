@@ -1,29 +1,34 @@
 // The store of the Explorer and the darts. The other side is scene_widget.py.
 
 /** @import { Figure, SceneSetup, ShownScene } from "./protocol" */
-import { counted, Refusal, same, uniqueName } from "./basics.js";
+import { counted, Refusal, Stopped, same, uniqueName } from "./basics.js";
 import { checkScene } from "./checks.js";
-import { isWeighedInPage } from "./rules.js";
+import { placesOf } from "./rules/catalogue.js";
+import { canWeigh } from "./rules/weigh.js";
 import { Store } from "./store.js";
 
-// While the reader edits, Python skips any axiom that took longer than this to read last time.
-const PATIENCE_SECONDS = 0.06;
+/**
+ * @typedef {{id: string, message: object, buffers: ArrayBuffer[], isWanted: () => boolean,
+ *   resolve: (value: any) => void, reject: (error: Error) => void}} Request
+ */
 
 /** @extends {Store<Figure, SceneSetup, ShownScene>} */
 export class SceneStore extends Store {
-  isDragging = false;
+  /** What Python has still to answer. @type {Request[]} */
+  requests = [];
+  /** The id of the request that went in the newest message, if one did. */
+  asked = "";
 
   /** An edit from code goes on with the same work, but an assigned scene begins anew. @returns {Figure} */
   stateFromPython() {
-    const { ready = null, start, assigned } = this.setup;
-    const { ready: _name, ...shown } = this.line.shown.state;
-    if (
-      this.state?.assigned === assigned &&
-      this.line.shown.state.ready === (this.state.ready?.name ?? "")
-    ) {
+    const { stories = {}, start, startReady, assigned } = this.setup;
+    const { ready: name, ...shown } = this.line.shown.state;
+    if (this.state?.assigned === assigned && name === (this.state.ready?.name ?? "")) {
       return { ...this.state, ...shown };
     }
-    const beginning = { start, startReady: ready, assigned, work: uniqueName() };
+    const ready = stories[name] ?? null;
+    const first = ready && name !== startReady ? ready.scene : start;
+    const beginning = { start: first, startReady: ready, assigned, work: uniqueName() };
     return { ...shown, ...beginning, ready, spareBox: null, spareNu: [1, 1] };
   }
 
@@ -32,20 +37,21 @@ export class SceneStore extends Store {
     const coordinates = new Float64Array(this.state.scene.points.flatMap((point) => point.at));
     const state = this.stateForPython();
     state.scene = { ...state.scene, points: state.scene.points.map((p) => ({ ...p, at: [] })) };
-    return { message: { state, patience: PATIENCE_SECONDS }, buffers: [coordinates.buffer] };
+    this.asked = "";
+    return { message: { state }, buffers: [coordinates.buffer] };
   }
 
   /** @returns {ShownScene["state"]} */
   stateForPython() {
-    const { scene, ready, step, axiom, throws, clears } = this.state;
-    return { scene, ready: ready?.name ?? "", step, axiom, throws, clears };
+    const { scene, ready, step, show, axiom, throws, clears } = this.state;
+    return { scene, ready: ready?.name ?? "", step, show, axiom, throws, clears };
   }
 
   /** @param {Figure} figure */
   check({ scene, throws }) {
-    const { limits, hasDarts } = this.setup;
+    const { limits, seed } = this.setup;
     checkScene(scene, limits);
-    if (hasDarts && scene.norm !== 2) {
+    if (seed !== undefined && scene.norm !== 2) {
       throw new Refusal("Darts are thrown at discs, so the scene's norm must be 2.");
     }
     if (limits.throws && throws > limits.throws) {
@@ -58,10 +64,10 @@ export class SceneStore extends Store {
     return this.setup.undoSteps;
   }
 
-  /** To select a point or to open an axiom is only to look around. */
+  /** To select a point, to open an axiom or to change the view is only to look around. */
   isWorthUndoing(before, after) {
     const counts = (action) => !this.setup.notUndone.includes(action);
-    const essence = ({ axiom, scene, ...rest }) => [
+    const essence = ({ axiom, scene, show: _show, work: _work, ...rest }) => [
       rest,
       { ...scene, selected: counts("select") && scene.selected },
       counts("open_axiom") && axiom,
@@ -69,35 +75,45 @@ export class SceneStore extends Store {
     return !same(essence(before), essence(after));
   }
 
-  /** If no bar is waiting for Python, the machine's time is better spent on drawing. */
-  get restMs() {
-    const { scene, throws } = this.state;
-    return !throws && scene.rules.every((rule) => isWeighedInPage(rule, scene)) ? 150 : 0;
+  /** @param {Figure} remembered */
+  revisited(remembered) {
+    return { ...remembered, show: this.state.show };
   }
 
-  /** Python reads a few axioms for each message. A slow one waits until the point is let go. */
-  askForMore() {
-    const { quickest } = this.line.shown.answer;
-    if (quickest == null || !this.line.hasPython) return;
-    if (this.isDragging && quickest > PATIENCE_SECONDS) return;
-    const patience = this.isDragging ? PATIENCE_SECONDS : undefined;
-    this.line.send({ patience, revision: this.revision });
+  /** If no bar is waiting for Python, the machine's time is better spent on drawing. */
+  get restMs() {
+    const { scene } = this.state;
+    return scene.rules.every((rule) => canWeigh(rule, placesOf(scene))) ? 150 : 0;
+  }
+
+  /** A figure that has no button to take an edit back must not make it by a slip of the finger. */
+  allows(control) {
+    return [control, "undo"].some((name) => this.setup.controls.includes(name));
   }
 
   /**
-   * Asks for an edit that only Python can make, which then arrives as any edit from code does.
-   * @param {object} request @param {string} what
+   * Asks for what only Python can work out. The reader's edits go first, and none is held up.
+   * @param {object} message @param {ArrayBuffer[]} buffers
    */
-  askPythonTo(request, what) {
-    if (!this.line.hasPython)
-      throw new Refusal(`${what} needs Python. Choose Run ▸ Run All Cells.`);
-    this.send(request);
-    return this.state;
+  ask(message, buffers = [], isWanted = () => true) {
+    return new Promise((resolve, reject) => {
+      this.requests.push({ id: uniqueName(), message, buffers, isWanted, resolve, reject });
+      if (this.isInStep) this.askForMore();
+    });
   }
 
-  /** @param {boolean} isDragging */
-  setDragging(isDragging) {
-    this.isDragging = isDragging;
-    this.hear();
+  /** A request whose reply has not come is made again. @param {string} [error] */
+  askForMore(error) {
+    const { reply } = this.line.shown;
+    this.requests = this.requests.filter(({ id, isWanted, resolve, reject }) => {
+      if (id === reply?.id) resolve(reply.value);
+      else if (id === this.asked && error) reject(new Stopped(error));
+      else return isWanted();
+      return false;
+    });
+    const [next] = this.requests;
+    if (!next || !this.line.hasPython) return;
+    this.asked = next.id;
+    this.line.send({ ...next.message, request: next.id, revision: this.revision }, next.buffers);
   }
 }

@@ -2,7 +2,7 @@
 
 /** @import { AnyStore, Model } from "./protocol" */
 import { clamp, Refusal } from "./basics.js";
-import { div, html, set, show } from "./dom.js";
+import { div, focusIn, html, set, show } from "./dom.js";
 
 const NOTICE_WIDTH = 420;
 
@@ -21,6 +21,7 @@ export class Shell {
     this.notice = html("div", { class: "cv-notice cv-float", role: "alert", hidden: true });
     this.notice.addEventListener("click", () => show(this.notice, false));
     this.root = html("div", { class: "cv-root mathjax_ignore", tabindex: -1 }, this.notice);
+    el.classList.add("cv-holder");
     el.append(div("cv-frame", this.root));
     this.cleanups.push(keepKeys(this.root));
     for (const endOfGesture of ["pointerup", "keyup"]) {
@@ -54,7 +55,7 @@ export class Shell {
   }
 
   draw() {
-    const hadFocus = this.root.contains(document.activeElement);
+    const hadFocus = focusIn(this.root);
     for (const drawer of this.drawers) drawer(this.state);
     const { line, isInStep } = this.store;
     set(this.root, {
@@ -63,8 +64,8 @@ export class Shell {
       "aria-busy": `${!isInStep && line.status === "live"}`,
     });
     // Or the next key would go to the notebook, where "m" and "d" destroy the cell.
-    const focused = document.activeElement;
-    if (hadFocus && (!this.root.contains(focused) || focused?.closest("[hidden]"))) this.refocus();
+    const focused = focusIn(this.root);
+    if (hadFocus && (!focused || focused.closest("[hidden]"))) this.refocus();
   }
 
   /**
@@ -118,9 +119,9 @@ export class Shell {
  * a key after the widget does; Notebook 7 hears it before, and looks for a mark on its target.
  */
 function keepKeys(root) {
-  const isForHost = ({ key, ctrlKey, metaKey, shiftKey, target }) =>
-    (key === "s" && (ctrlKey || metaKey)) ||
-    (key === "Enter" && shiftKey && !target.matches("textarea"));
+  const isForHost = (event) =>
+    (event.key.toLowerCase() === "s" && (event.ctrlKey || event.metaKey)) ||
+    (event.key === "Enter" && event.shiftKey && !event.target.matches("textarea"));
   const mark = (event) =>
     root.contains(event.target) &&
     event.target.toggleAttribute("data-lm-suppress-shortcuts", !isForHost(event));
@@ -135,8 +136,9 @@ export function isForControl(event) {
   return target.closest("input, select, textarea, .cv-dialog, .cv-menu-holder[data-open]") !== null;
 }
 
-/** While the reader is typing, Ctrl+Z is the browser's own. @param {KeyboardEvent} event */
-export function isUndoKey(event) {
-  const isTyping = /** @type {Element} */ (event.target).matches("[data-typing], textarea");
-  return event.key === "z" && (event.ctrlKey || event.metaKey) && !isTyping;
+/** While the reader is typing, these keys are the browser's own. @param {KeyboardEvent} event */
+export function historyKey({ key, target, ctrlKey, metaKey, shiftKey }) {
+  const isTyping = /** @type {Element} */ (target).matches("[data-typing], textarea");
+  if (isTyping || !(ctrlKey || metaKey)) return undefined;
+  return { z: shiftKey ? "redo" : "undo", y: "redo" }[key.toLowerCase()];
 }

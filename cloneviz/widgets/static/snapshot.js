@@ -5,7 +5,7 @@ import { html, svg } from "./dom.js";
 
 const PAINTS = ["fill", "stroke"];
 const STYLES = `fill-opacity stroke-opacity stroke-width stroke-dasharray stroke-linecap
-  stroke-linejoin paint-order`.split(/\s+/);
+  stroke-linejoin paint-order fill-rule`.split(/\s+/);
 const FONT = ["font-family", "font-size", "font-weight", "font-style"];
 const PADDING = 12;
 
@@ -15,9 +15,11 @@ export function trace(node) {
   const scrolled = lists.map((list) => list.scrollTop);
   for (const list of lists) list.scrollTop = 0;
   // The pictures keep their size, while the bars beside them take all the room that they need.
-  const stage = node.querySelector(".cv-stage")?.getBoundingClientRect();
-  node.style.setProperty("--stage-width", `${stage?.width}px`);
-  node.style.setProperty("--stage-height", `${stage?.height}px`);
+  for (const part of ["stage", "chart"]) {
+    const box = node.querySelector(`.cv-${part}:not([hidden])`)?.getBoundingClientRect();
+    node.style.setProperty(`--${part}-width`, `${box?.width ?? 0}px`);
+    node.style.setProperty(`--${part}-height`, `${box?.height ?? 0}px`);
+  }
   node.classList.add("cv-tracing");
   const { left, top, width, height } = node.getBoundingClientRect();
   const [x, y] = [left - PADDING, top - PADDING];
@@ -49,29 +51,40 @@ function shapesOf(node) {
   const [style, box] = [getComputedStyle(node), node.getBoundingClientRect()];
   if (style.display === "none") return [];
   const place = { x: box.x, y: box.y, width: box.width, height: box.height };
-  if (node instanceof SVGSVGElement) return [svg("svg", place, ...copies(node))];
+  if (node instanceof SVGSVGElement)
+    return [
+      svg("svg", { ...place, viewBox: node.getAttribute("viewBox") ?? false }, ...copies(node)),
+    ];
   const fill = colour(style.backgroundColor);
   const rx = Number.parseFloat(style.borderTopRightRadius);
   const shapes = fill === "none" ? [] : [svg("rect", { ...place, rx, fill })];
   const inside = [...node.childNodes].flatMap((part) =>
-    part instanceof Element ? shapesOf(part) : [textOf(part, style)],
+    part instanceof Element ? shapesOf(part) : linesOf(part, style),
   );
   return [...shapes, ...inside];
 }
 
-/** @param {Node} text @param {CSSStyleDeclaration} style */
-function textOf(text, style) {
-  const range = document.createRange();
-  range.selectNode(text);
-  const { x, y, height } = range.getBoundingClientRect();
+/** SVG cannot wrap a text, so we break it where the page did. @param {Node} text @param {CSSStyleDeclaration} style */
+function linesOf(text, style) {
+  const lines = new Map();
+  for (const { 0: word, index } of (text.textContent ?? "").matchAll(/\S[^\s-]*-?\s*/g)) {
+    const range = document.createRange();
+    range.setStart(text, index);
+    range.setEnd(text, index + word.trimEnd().length);
+    const { x, y, height } = range.getBoundingClientRect();
+    if (!lines.has(y)) lines.set(y, { place: { x, y: y + 0.79 * height }, words: "" });
+    lines.get(y).words += word;
+  }
   const font = Object.fromEntries(FONT.map((name) => [name, style.getPropertyValue(name)]));
-  const place = { x, y: y + 0.79 * height, fill: colour(style.color) };
-  return svg("text", { ...place, ...font }, printable(text.textContent));
+  const look = { ...font, fill: colour(style.color) };
+  return [...lines.values()].map(({ place, words }) =>
+    svg("text", { ...place, ...look }, printable(words)),
+  );
 }
 
 /** The children of an SVG element, each carrying its own style. @returns {Element[]} */
 function copies(parent) {
-  const isDrawn = (node) => node.tagName !== "mask" && getComputedStyle(node).display !== "none";
+  const isDrawn = (node) => getComputedStyle(node).display !== "none";
   return [...parent.children].filter(isDrawn).map((node) => {
     const [copy, style] = [node.cloneNode(), getComputedStyle(node)];
     for (const name of copy.getAttributeNames()) {

@@ -1,26 +1,22 @@
 // The picture in which points and the box are dragged. It keeps no scene of its own.
 
-/** @import { DrawnScene, Pane, Scene } from "./protocol" */
+/** @import { Cell, Content, Grid, Marks, Point, Scene } from "./protocol" */
 /** @import { Grip } from "./grips.js" */
 /** @import { SceneStore } from "./scene_store.js" */
 /** @import { Shell } from "./shell.js" */
-import { distance, tidy, uniqueName } from "./basics.js";
+import { distance, same, tidy, uniqueName } from "./basics.js";
 import { byPlace, child, div, drawShapes, join, set, svg } from "./dom.js";
-import { add, select } from "./edits.js";
+import { add, select, selectedPoint } from "./edits.js";
+import { magnifier, moves, swaps } from "./experiments/marks.js";
 import { editing } from "./figure.js";
 import { boxGrip, pointGrip } from "./grips.js";
+import { contourMap, stem } from "./landscape.js";
 import { nameTags, rulerFor } from "./name_tags.js";
-import {
-  boxOutline,
-  cellAt,
-  DARKEST,
-  describeCell,
-  picture,
-  rulerTags,
-  shading,
-} from "./pictures.js";
+import { BAND, boxOutline, DARKEST, fixtures, picture, rulerTags, shading } from "./pictures.js";
 import { View } from "./view.js";
+import { hasVoters, shapeOf, voters } from "./votes.js";
 
+const NO_MARKS = { shapes: [], tags: [] };
 const GRAB_PIXELS = { mouse: 16, pen: 16, touch: 28 };
 const CORNERS = {
   "lower left": [0, 0],
@@ -30,99 +26,119 @@ const CORNERS = {
 };
 
 /**
- * @typedef {{scene: DrawnScene, pane: Pane, offences: Map<number, number[]>, hasRing: boolean,
- *   isFirst: boolean}} Content
  * @typedef {{grip: Grip, pointer: number, start: number[], gesture: string, isPoint: boolean,
  *   next?: number, hasMoved?: boolean}} Drag
  */
 
 export class Stage {
   size = [600, 400];
+  isMeasured = false;
   /** @type {Drag | null} */
   drag = null;
 
-  /** @param {Shell<SceneStore>} shell */
-  constructor(shell) {
+  /**
+   * @param {Shell<SceneStore>} shell @param {boolean} isFirst
+   * @param {(at: Point | undefined) => void} onPoint Hears where the reader points.
+   */
+  constructor(shell, isFirst, onPoint) {
     this.shell = shell;
+    this.isFirst = isFirst;
     this.view = new View(shell.state.scene, this.size);
     this.ruler = rulerFor(shell.root);
-    const [maskName, all] = [uniqueName(), { width: "100%", height: "100%" }];
-    this.maskShapes = svg("g", { fill: "black", "fill-rule": "evenodd" });
-    const mask = svg(
-      "mask",
-      { id: maskName },
-      svg("rect", { ...all, fill: "white" }),
-      this.maskShapes,
-    );
-    this.cell = svg("rect", { ...all, class: "cv-cell", mask: `url(#${maskName})`, hidden: true });
-    this.shades = svg("g", { opacity: DARKEST });
-    this.shapes = svg("g");
-    this.boxGrips = svg("g");
-    this.handles = svg("g");
-    this.labels = svg("g");
-    this.svg = svg("svg", { role: "group", "aria-label": "Points" });
-    this.svg.append(
-      mask,
-      this.shades,
-      this.shapes,
-      this.cell,
-      this.boxGrips,
-      this.handles,
-      this.labels,
-    );
+    this.hover = (pixels) => onPoint(pixels && this.view.fromPixels(pixels));
+    // From the bottom up.
+    this.layers = {
+      map: svg("g"),
+      shades: svg("g", { opacity: DARKEST }),
+      shapes: svg("g"),
+      light: svg("g"),
+      boxGrips: svg("g"),
+      handles: svg("g"),
+      labels: svg("g"),
+      lens: svg("g"),
+      lensLabels: svg("g"),
+    };
+    this.svg = svg("svg", { role: "group", "aria-label": "Points" }, ...Object.values(this.layers));
     this.tip = div("cv-tip");
     this.node = div("cv-stage", this.svg, this.tip);
 
-    const resizing = new ResizeObserver(([{ contentRect }]) => {
-      if (!contentRect.width || !this.content) return;
-      this.size = [contentRect.width, contentRect.height];
-      this.ruler = rulerFor(this.node);
-      this.draw(this.content);
-    });
-    resizing.observe(this.node);
-    shell.cleanups.push(() => resizing.disconnect());
     const on = (name, listener, options) => this.svg.addEventListener(name, listener, options);
     on("pointerdown", (event) => this.press(event));
     on("pointermove", (event) => (this.drag ? this.pull(event) : this.hover(this.pixels(event))));
     on("pointerup", (event) => this.release(event));
     on("pointercancel", (event) => this.release(event));
-    on("pointerleave", (event) => event.pointerType !== "touch" && this.hover(null));
+    on("pointerleave", (event) => event.pointerType !== "touch" && this.hover(undefined));
     on("mousedown", (event) => this.drag && event.stopPropagation());
     // A finger on a point drags it; a finger anywhere else still scrolls the page.
     on("touchstart", (event) => this.drag && event.preventDefault(), { passive: false });
-    on("dblclick", (event) => this.under(event).length || this.add(this.pixels(event)));
+    if (shell.store.allows("delete")) {
+      on("dblclick", (event) => this.under(event).length || this.add(this.pixels(event)));
+    }
   }
 
   get scene() {
     return this.shell.state.scene;
   }
 
-  /** @param {Content} content */
-  draw(content) {
-    const { scene, pane, offences, hasRing } = content;
-    this.content = content;
-    if (!this.drag) this.view = new View(scene, this.size); // It never moves under the pointer.
-    const { view } = this;
-    drawShapes(this.shades, "path", shading(view, scene, pane));
-    drawShapes(this.shapes, "path", picture(view, scene, pane, hasRing));
-    drawShapes(this.labels, "text", [
-      ...nameTags(view, scene, offences, this.ruler),
-      ...rulerTags(view, scene),
+  measure() {
+    const { clientWidth, clientHeight } = this.node;
+    if (!clientWidth) return;
+    this.size = [clientWidth, clientHeight];
+    this.isMeasured = true;
+    this.ruler = rulerFor(this.node);
+  }
+
+  /** Chooses the view, which never moves under the pointer. @param {Scene} scene @param {string} show */
+  frame(scene, show) {
+    const sink = show === "landscape" ? this.size[1] / 2 - BAND - 26 : 0;
+    if (!this.drag) this.view = new View(scene, this.size, sink);
+  }
+
+  /** @param {Content} content @param {{lit?: Cell, grid?: Grid, levels: number[], tip: string}} more */
+  draw(content, { lit, grid, levels, tip }) {
+    const [{ view, layers }, { scene, pane, show, marked, axiom, verdict, step }] = [this, content];
+    const map = grid ? this.mapOf(grid, levels, scene) : NO_MARKS;
+    const hasVotes = show === "votes" && hasVoters(scene, pane);
+    const isPlain = show !== "landscape" || scene.points[0].at.length === 1;
+    const selected = selectedPoint(scene);
+    const comparison = step?.gap.comparison;
+    const lens = comparison ? magnifier(view, scene, pane, comparison) : NO_MARKS;
+    const cell = lit && shapeOf(view, scene, pane, lit);
+
+    set(this.node, { "data-show": hasVotes ? "votes" : grid ? "landscape" : "depth" });
+    set(this.node, { "data-experiment": Boolean(step) });
+    drawShapes(layers.map, "path", map.shapes);
+    drawShapes(layers.shades, "path", isPlain && !hasVotes ? shading(view, scene, pane) : []);
+    drawShapes(layers.shapes, "path", [
+      ...(cell ? [{ d: cell, class: "cv-cell" }] : []),
+      ...(hasVotes ? voters(view, scene, pane) : []),
+      ...(isPlain ? picture(view, scene, pane) : []),
+      ...fixtures(view, scene, pane, axiom?.key === "locality"),
+      ...(grid ? stem(view, levels, selected.at, pane.weights?.[selected.index]) : []),
+      ...swaps(view, scene, verdict?.arrows ?? []),
+      ...(comparison ? moves(view, scene, comparison) : []),
     ]);
+    const veil = { d: `M0,0H${view.width}V${view.height}H0z${cell}`, class: "cv-veil" };
+    drawShapes(layers.light, "path", cell && hasVotes ? [veil] : []);
+    const names = nameTags(view, scene, marked, this.ruler);
+    drawShapes(layers.labels, "text", [...map.tags, ...names, ...rulerTags(view, scene)]);
+    drawShapes(layers.lens, "path", lens.shapes);
+    drawShapes(layers.lensLabels, "text", lens.tags);
+    set(this.tip, { text: tip });
     this.drawBoxGrips(content);
     join(
-      this.handles,
+      layers.handles,
       scene.points,
       (p) => p.id,
       createHandle,
       (node, p) => {
         const isSelected = p.id === scene.selected;
         set(node, {
-          class: `cv-handle${isSelected ? " cv-selected" : ""}${offences.has(p.id) ? " cv-offending" : ""}`,
+          class: `cv-handle${isSelected ? " cv-selected" : ""}${marked.includes(p.id) ? " cv-offending" : ""}`,
           transform: `translate(${view.toPixels(p.at)})`,
           fill: p.colour,
           // One stop for all the points, so that passing through selects nothing.
-          tabindex: isSelected && content.isFirst ? 0 : -1,
+          tabindex: isSelected && this.isFirst ? 0 : -1,
           "data-label": p.label,
           "aria-label": `${p.label} at ${p.at.slice(0, 2).join(", ")}`,
         });
@@ -130,6 +146,16 @@ export class Stage {
         set(node.children[2], { r: p.familySize > 4 && !isSelected ? 4 : 7.5 });
       },
     );
+  }
+
+  /** The contours are traced only when they change. @param {Grid} grid @param {Scene} scene @returns {Marks} */
+  mapOf(grid, levels, scene) {
+    const facts = [levels, { ...this.view }];
+    if (grid !== this.traced?.grid || !same(facts, this.traced.facts)) {
+      const places = scene.points.map(({ at }) => at);
+      this.traced = { grid, facts, map: contourMap(this.view, grid, levels, places) };
+    }
+    return this.traced.map;
   }
 
   /** @param {Content} content */
@@ -143,11 +169,17 @@ export class Stage {
     });
     const walls = { class: "cv-walls", "data-grip": "box", "aria-label": "The box" };
     const all = box ? [{ ...walls, d: boxOutline(this.view, box) }, ...grips] : [];
-    join(this.boxGrips, all, byPlace, () => svg("path", { tabindex: 0, role: "button" }), set);
+    join(
+      this.layers.boxGrips,
+      all,
+      byPlace,
+      () => svg("path", { tabindex: 0, role: "button" }),
+      set,
+    );
   }
 
   focus(id) {
-    child(this.handles, id)?.focus({ preventScroll: true });
+    child(this.layers.handles, id)?.focus({ preventScroll: true });
   }
 
   pixels(event) {
@@ -191,8 +223,7 @@ export class Stage {
     } else return this.hover(held.start);
     event.preventDefault();
     this.svg.setPointerCapture(event.pointerId);
-    this.hover(null);
-    this.shell.store.setDragging(true);
+    this.hover(undefined);
   }
 
   select(id) {
@@ -219,25 +250,7 @@ export class Stage {
     const { grip, gesture, hasMoved, next } = drag;
     if (event.type === "pointercancel") this.shell.act(grip.to(grip.at), this.node, gesture);
     else if (!hasMoved && next !== undefined) this.select(next);
-    this.shell.store.setDragging(false);
-  }
-
-  hover(pixels) {
-    if (!this.content) return;
-    const { scene, pane } = this.content;
-    const cell =
-      pixels &&
-      pane.picture === "discs" &&
-      cellAt(this.view, scene, pane, this.view.fromPixels(pixels));
-    const isShown = cell && cell.members.length > 0;
-    set(this.cell, { hidden: !isShown });
-    set(this.tip, { text: isShown ? describeCell(cell.members) : "" });
-    if (isShown)
-      drawShapes(
-        this.maskShapes,
-        "path",
-        cell.mask.map((d) => ({ d })),
-      );
+    this.shell.draw();
   }
 }
 

@@ -25,6 +25,8 @@ export function storeOf(model, Kind) {
 export class Store {
   /** @type {State[]} */
   past = [];
+  /** What Undo has taken back. @type {State[]} */
+  future = [];
   /** Each view listens. It is given Python's complaint, if there is one. */
   listeners = /** @type {Set<(error?: string) => void>} */ (new Set());
   /** These hear only of what the reader does. */
@@ -46,7 +48,7 @@ export class Store {
     this.state = this.stateFromPython();
   }
 
-  // A kind of figure may do each of the next seven in its own way.
+  // A kind of figure may do each of the next eight in its own way.
 
   /** @returns {State} */
   stateFromPython() {
@@ -70,13 +72,18 @@ export class Store {
     return !same(before, after);
   }
 
+  /** The state to which Undo or Redo leads. @param {State} remembered */
+  revisited(remembered) {
+    return remembered;
+  }
+
   /** How long to wait between two messages during a gesture. */
   get restMs() {
     return 0;
   }
 
-  /** Called when Python has caught up, and so is free for more work. */
-  askForMore() {}
+  /** Called when Python has caught up, and so is free for more work. @param {string} [_error] */
+  askForMore(_error) {}
 
   get canUndo() {
     return this.past.length > 0;
@@ -108,7 +115,19 @@ export class Store {
   }
 
   undo() {
-    this.state = this.past.pop() ?? this.state;
+    this.travel(this.past, this.future);
+  }
+
+  redo() {
+    this.travel(this.future, this.past);
+  }
+
+  /** @param {State[]} ahead @param {State[]} behind */
+  travel(ahead, behind) {
+    const remembered = ahead.pop();
+    if (!remembered) return;
+    behind.push(this.state);
+    this.state = this.revisited(remembered);
     this.gesture = "";
     this.send();
     this.tellOfEdit();
@@ -129,11 +148,10 @@ export class Store {
     }, this.restMs);
   }
 
-  /** Sends the state, and perhaps a request. */
-  send(request = {}) {
+  send() {
     const { message, buffers } = this.messageForPython();
     this.isSent = true;
-    this.line.send({ ...message, ...request, revision: this.revision }, buffers);
+    this.line.send({ ...message, revision: this.revision }, buffers);
   }
 
   /** @param {State} next */
@@ -143,6 +161,7 @@ export class Store {
       if (isNewStep) this.past.push(this.state);
       if (this.past.length > this.undoSteps) this.past.shift();
       this.gesture = gesture;
+      this.future = [];
     }
     this.state = next;
   }
@@ -163,10 +182,17 @@ export class Store {
       // What an observer makes of the reader's edit is part of that edit.
       this.state = this.stateFromPython();
     }
+    if (revision !== this.revision && author === this.line.name) this.tellHost(revision);
     this.revision = revision;
     if (!this.isSent) this.catchUpWhenFree();
-    if (this.isInStep) this.askForMore();
+    if (this.isInStep) this.askForMore(receipt?.error);
     this.tellListeners(receipt?.error);
+  }
+
+  /** A reactive host, such as marimo, runs the cells that use a widget when the page sets a trait. */
+  tellHost(revision) {
+    this.model.set("_edits", revision);
+    this.model.save_changes();
   }
 
   tellOfEdit() {

@@ -1,22 +1,32 @@
 // The toolbars of a widget with a scene.
 
 /** @import { Figure, SceneControls } from "./protocol" */
-import { counted } from "./basics.js";
+import { counted, same } from "./basics.js";
 import { checkLength } from "./checks.js";
 import { button, labelled } from "./controls.js";
 import { div, html, set, show } from "./dom.js";
-import { add, clone, fitView, nearClones, removeSelected, rename, selectedPoint } from "./edits.js";
-import { change, editing, reset } from "./figure.js";
-import { ruleList } from "./rule_lists.js";
-import { about } from "./rules.js";
+import {
+  add,
+  clone,
+  fitView,
+  nearClones,
+  removeSelected,
+  rename,
+  select,
+  selectedPoint,
+} from "./edits.js";
+import { change, editing, open, reset } from "./figure.js";
+import { ruleList } from "./heading.js";
+import { about, settingsOf } from "./rules/catalogue.js";
 
 const HELP = `Drag a point, or double-click to add one. Keys: arrows move (further with Shift),
-  [ and ] select, C clones (near with Shift), Delete deletes, Ctrl+Z undoes.`;
+  [ and ] select, C clones (near with Shift), Delete deletes, Ctrl+Z undoes, Ctrl+Y redoes.`;
 
 /** @param {SceneControls} controls @param {Node[]} keeping */
 export function toolbar(controls, keeping) {
   const { shell } = controls;
   const { setup } = shell.store;
+  const hasDarts = setup.seed !== undefined;
   const editButton = (text, title, edit) => controls.button(text, title, () => edit);
   const name = controls.field(
     "Name of the selected point",
@@ -39,11 +49,15 @@ export function toolbar(controls, keeping) {
         editButton("Delete", "Remove the selected point (Delete)", editing(removeSelected)),
       ),
     ],
-    undo: [controls.undo(), editButton("Reset", "Go back to how this scene began", reset)],
-    axioms: setup.hasDarts ? [] : [axiomsButton(controls)],
+    undo: [
+      controls.undo(),
+      redoButton(controls),
+      editButton("Reset", "Go back to how this scene began", reset),
+    ],
+    axioms: hasDarts ? [] : [axiomsButton(controls)],
     menu: [
       controls.menu(
-        ...(setup.hasDarts ? [] : explorerItems(controls)),
+        ...(hasDarts ? [] : explorerItems(controls)),
         editButton("Add point", "Or double-click the picture", editing(add)),
         editButton("Fit", "Fit the view to the points", editing(fitView)),
         ...keeping,
@@ -53,6 +67,10 @@ export function toolbar(controls, keeping) {
   };
   const parts = setup.controls.flatMap((control) => groups[control] ?? []);
   const node = div("cv-toolbar", ...parts);
+  node.classList.toggle(
+    "cv-wide",
+    ["r", "menu"].some((x) => setup.controls.includes(x)),
+  );
   show(node, parts.length);
   return node;
 }
@@ -86,6 +104,13 @@ function axiomsButton(controls) {
   return node;
 }
 
+/** @param {SceneControls} controls */
+function redoButton({ shell }) {
+  const node = button("Redo", "Make the change again (Ctrl+Y)", () => shell.store.redo());
+  shell.onDraw(() => set(node, { "aria-disabled": `${shell.store.future.length === 0}` }));
+  return node;
+}
+
 /** The second click would act on whichever point was selected after the first. @param {HTMLElement} node */
 function onceForADoubleClick(node) {
   const swallow = (event) => event.detail === 2 && event.stopImmediatePropagation();
@@ -95,39 +120,44 @@ function onceForADoubleClick(node) {
 
 /** @param {SceneControls} controls */
 function explorerItems(controls) {
-  const { store } = controls.shell;
+  const { stories = {} } = controls.shell.store.setup;
   const list = controls.choice(
     "Ready scene",
     ({ ready }) => {
-      const options = Object.entries(store.setup.readyTitles ?? {});
+      const options = Object.values(stories).map(({ name, title }) => [name, title]);
       return { options: ready ? options : [["", "Choose…"], ...options], value: ready?.name ?? "" };
     },
-    (name) => () => store.askPythonTo({ open: name }, "Opening a ready scene"),
+    (name) => (figure) => open(figure, stories[name].scene, stories[name]),
   );
-  const ready = labelled("Ready scene", list);
-  controls.shell.onDraw(() => show(ready, store.line.status !== "absent"));
   const comparison = labelled("Compare with", ruleList(controls, 1, "Compare with", "nothing"));
-  return [ready, comparison, attackButton(controls)];
+  return [labelled("Ready scene", list), comparison, attackButton(controls)];
 }
 
-/** @param {SceneControls} controls */
+/** Python finds the places, and the page adds the copies as an edit of its own. @param {SceneControls} controls */
 function attackButton({ shell }) {
   const { store } = shell;
-  let isSearching = false;
+  const essence = ({ scene }) => [settingsOf(scene), scene.points, scene.rules[0]];
+
+  async function attack(target) {
+    const searched = essence(store.state);
+    const { places, report } = await store.ask({ attack: target });
+    // The reader may have gone on editing, and the copies must suit the scene as it is now.
+    if (!same(searched, essence(store.state))) return attack(target);
+    const withCopies = (scene) =>
+      places.reduce((soFar, at) => clone(soFar, at), select(scene, target));
+    // Beside the Menu, the report would cover the family's bar.
+    if (shell.act(editing(withCopies))) shell.tell(report, shell.root, "news");
+  }
+
   const title = "Add five near copies of the selected point, where they gain most";
   const node = button("Worst attack", title, () => {
-    isSearching = shell.act(() => store.askPythonTo({ attack: true }, "The search"), node);
-    if (isSearching)
-      shell.tell("Searching for the best places for five copies…", shell.root, "news");
+    if (!store.line.hasPython) {
+      return shell.tell("The search needs Python. Choose Run ▸ Run All Cells.", node);
+    }
+    shell.tell("Searching for the best places for five copies…", shell.root, "news");
+    attack(store.state.scene.selected).catch((error) => shell.tell(error.message, node));
   });
-  shell.onDraw(() => {
-    show(node, store.line.status !== "absent");
-    if (!isSearching || !store.isInStep) return;
-    isSearching = false;
-    const { report } = store.line.shown.answer;
-    // Beside the Menu, the report would cover the family's bar.
-    if (report) shell.tell(report, shell.root, "news");
-  });
+  shell.onDraw(() => show(node, store.line.status !== "absent"));
   return node;
 }
 

@@ -20,10 +20,17 @@ async function unpack(holder) {
     on() {},
     off() {},
     send() {},
+    set() {},
+    save_changes() {},
     widget_manager: { get_model: async () => ({ comm_live: false }) },
   };
-  const widget = await import(URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
-  widget.default.render({ model, el: holder.parentElement });
+  // Many sites forbid scripts from any address, but allow those that stand in the page, as this does.
+  const code = Object.assign(document.createElement("script"), { widget: { render(_host) {} } });
+  code.textContent = script.replace(/^export default/, "document.currentScript.widget =");
+  document.head.append(code);
+  await code.widget.render({ model, el: holder.parentElement });
+  // Until here, and for good if anything has failed, the reader sees a still picture.
+  if (holder.parentElement?.querySelector(".cv-root")) holder.nextElementSibling?.remove();
 }
 
 for (const holder of document.querySelectorAll(".cv-packed")) unpack(holder);

@@ -7,16 +7,30 @@ const MARGIN = 12; // No point comes nearer than this to the picture's edge, in 
 
 export class View {
   /** Shows the scene's view, from further away if a point or the box lies beyond it.
-   * @param {Scene} scene @param {number[]} size */
-  constructor({ view, points, box }, [width, height]) {
+   * @param {Scene} scene @param {number[]} size @param {number} sink How far a line lies below the middle, in pixels. */
+  constructor({ view, points, box }, [width, height], sink = 0) {
     const [[left, bottom], [right, top]] = view;
     this.width = width;
     this.height = height;
     this.centre = [(left + right) / 2, (bottom + top) / 2];
-    this.scale = Math.min(width / (right - left), height / (top - bottom));
+    const isOnLine = points[0].at.length === 1;
+    this.scale = Math.min(width / (right - left), isOnLine ? Infinity : height / (top - bottom));
     // A point that was dragged to the margin, and then rounded, must not move the view.
     for (const { at } of points) this.stepBackToShow(at, box ? 2 : MARGIN - 2);
     for (const corner of box ?? []) this.stepBackToShow(corner, 2);
+    if (isOnLine) this.centre[1] = sink / this.scale;
+  }
+
+  /** This view enlarged, with `at` drawn at these pixels. @param {Point} at @param {number[]} pixels */
+  magnified(at, [px, py], zoom) {
+    /** @type {View} */
+    const lens = Object.create(this);
+    lens.scale = this.scale * zoom;
+    lens.centre = [
+      at[0] - (px - this.width / 2) / lens.scale,
+      at[1] + (py - this.height / 2) / lens.scale,
+    ];
+    return lens;
   }
 
   /** @param {Point} at @param {number} margin */

@@ -2,7 +2,7 @@
 
 import { Controls, labelled } from "../../../widgets/static/controls.js";
 import { div, download, html, set, show } from "../../../widgets/static/dom.js";
-import { isUndoKey, Shell } from "../../../widgets/static/shell.js";
+import { historyKey, Shell } from "../../../widgets/static/shell.js";
 /** @import { Model, ShownTable } from "./protocol" */
 import { Commands } from "./commands.js";
 import { rankingTab } from "./ranking_tab.js";
@@ -150,7 +150,7 @@ export function render({ model, el }) {
   );
   show(tabBar, openers.length > 1 || lists.length);
   shell.root.prepend(toolbar(controls), tabBar, ...shell.state.tabs.map((name) => tabs[name].node));
-  shell.root.addEventListener("keydown", (event) => isUndoKey(event) && shell.undo());
+  shell.root.addEventListener("keydown", (event) => historyKey(event) === "undo" && shell.undo());
   shell.showStatus((status) => STATUSES[status]);
   const save = (message, buffers) => {
     if (message.page === commands.line.name) download(message.download, buffers[0]);

@@ -1,9 +1,7 @@
-// What the page knows about the rules, and the three that it can weigh by itself.
+// What the page knows about the rules, and how it names them.
 
-/** @import { About, Rule, Scene, SceneSetup, Weighing } from "./protocol" */
-import { same } from "./basics.js";
-import { localVoting } from "./local_voting.js";
-import { voronoi } from "./voronoi.js";
+/** @import { About, Rule, Scene, ScenePoint, SceneSetup, Settings } from "../protocol" */
+import { same } from "../basics.js";
 
 export const SHAPES = { 2: "discs", 1: "diamonds", inf: "squares" };
 
@@ -26,32 +24,6 @@ export function ruleChoices(setup, scene) {
 /** Whether these are one rule, perhaps with different shapes of ν. @param {Rule} a @param {Rule} b */
 export const isSameChoice = (a, b) => same({ ...a, nu: null }, { ...b, nu: null });
 
-/** @param {Rule} rule @param {Scene} scene */
-export function isWeighedInPage({ name, own }, { points }) {
-  if (own) return false;
-  return name === "uniform" || (["g_r", "voronoi"].includes(name) && points[0].at.length <= 2);
-}
-
-/** Only for a rule that `isWeighedInPage`. @param {Rule} rule @param {Scene} scene @returns {Weighing} */
-export function weigh({ name }, { points, r, norm, box }) {
-  const places = points.map((point) => point.at);
-  if (name === "g_r") return { weights: localVoting(places, r, norm) };
-  if (name === "voronoi" && box) return voronoi(places, box);
-  return { weights: places.map(() => 1 / places.length) };
-}
-
-/**
- * Each family's weight in the plane, if it had only its first member.
- * @param {Rule} rule @param {Scene} scene @returns {Record<number, number>}
- */
-export function withoutClones(rule, scene) {
-  const isFounder = (point) => point === scene.points.find((p) => p.family === point.family);
-  const points = scene.points.filter(isFounder).map((p) => ({ ...p, at: p.at.slice(0, 2) }));
-  const box = scene.box?.map((corner) => corner.slice(0, 2)) ?? null;
-  const { weights = [] } = weigh(rule, { ...scene, points, box });
-  return Object.fromEntries(points.map(({ family }, k) => [family, weights[k]]));
-}
-
 /**
  * What the weights depend on besides the points, for the title of the picture.
  * @param {SceneSetup} setup @param {Rule} rule @param {Scene} scene
@@ -72,3 +44,9 @@ export function describeNu({ shapesOfNu }, nu) {
   const name = Object.keys(shapesOfNu).find((key) => same(shapesOfNu[key], nu));
   return `ν: ${name ?? `Beta(${nu.join(", ")})`}`;
 }
+
+/** All that a rule's weights depend on, besides the places. @param {Scene} scene @returns {Settings} */
+export const settingsOf = ({ r, norm, box }) => ({ r, norm, box });
+
+/** @param {{points: ScenePoint[]}} scene */
+export const placesOf = ({ points }) => points.map(({ at }) => at);

@@ -1,6 +1,6 @@
 // What local voting and the Voronoi rule have in common.
 
-/** @import { Point } from "./protocol" */
+/** @import { Point } from "../protocol" */
 
 /** A place on which one or more exact clones sit. @typedef {{at: Point, count: number}} Site */
 

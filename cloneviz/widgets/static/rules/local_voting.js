@@ -6,19 +6,22 @@
 //
 // The Python code is the reference. tests/data/page-scenes.json holds this file to it.
 
-/** @import { Norm, Point } from "./protocol" */
-import { shares, sitesOf } from "./sites.js";
+/** @import { Norm, Point } from "../protocol" */
+import { sitesOf } from "./sites.js";
 
 /** @typedef {import("./sites.js").Site} Site */
 
-/** @param {Point[]} points @param {number} r @param {Norm} norm */
-export function localVoting(points, r, norm) {
+/**
+ * What each point collects. The unit is the same share of a ball for every r.
+ * @param {Point[]} points @param {number} r @param {Norm} norm
+ */
+export function votesOf(points, r, norm) {
   const { sites, siteOf } = sitesOf(points);
   let votes;
   if (points[0].length === 1) votes = votesOnLine(sites, r);
   else if (norm === 2) votes = votesOfDiscs(sites, r);
   else votes = votesOfSquares(sites, r, norm);
-  return shares(siteOf.map((site) => votes[site]));
+  return siteOf.map((site) => votes[site]);
 }
 
 // The line
@@ -182,10 +185,14 @@ function crossingsOf(circle, sites, r) {
     const aside = disc === circle ? 0 : halfChord(here, there, r);
     if (aside < 1e-12) continue; // Thinner lenses have no area that a number here could hold.
     // The circles cross half-way between their centres, at that distance to either side.
-    const distance = Math.hypot(there[0] - here[0], there[1] - here[1]);
+    const dx = there[0] - here[0];
+    const dy = there[1] - here[1];
+    // Math.hypot is slow. We need it only where the squares would be too small for a number.
+    const squared = dx * dx + dy * dy;
+    const distance = squared > 1e-290 ? Math.sqrt(squared) : Math.hypot(dx, dy);
     const ahead = distance / (2 * r);
-    const x = (there[0] - here[0]) / distance;
-    const y = (there[1] - here[1]) / distance;
+    const x = dx / distance;
+    const y = dy / distance;
     const enters = place(ahead * x + aside * y, ahead * y - aside * x);
     const leaves = place(ahead * x - aside * y, ahead * y + aside * x);
     if (enters.angle > leaves.angle) covering.push(disc);
@@ -216,7 +223,9 @@ function inWalkingOrder(crossings) {
  * @param {Point} a @param {Point} b @param {number} r
  */
 function halfChord(a, b, r) {
-  let squared = 1 - ((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2) / (2 * r) ** 2;
+  const dx = a[0] - b[0];
+  const dy = a[1] - b[1];
+  let squared = 1 - (dx * dx + dy * dy) / (4 * r * r);
   if (Math.abs(squared) < 1e-6) {
     // These discs nearly touch, so the subtraction has left little but rounding errors. We do it
     // again in whole numbers, where nothing is rounded.

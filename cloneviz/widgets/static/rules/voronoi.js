@@ -2,7 +2,7 @@
 //
 // The Python code is the reference. tests/data/page-scenes.json holds this file to it.
 
-/** @import { Point } from "./protocol" */
+/** @import { Point } from "../protocol" */
 import { shares, sitesOf } from "./sites.js";
 
 /**
@@ -44,11 +44,16 @@ function regionAround([x, y], rivals, [[left, bottom], [right, top]]) {
     [right - x, top - y],
     [left - x, top - y],
   ];
+  let reach = Infinity; // How far the region's furthest corner is.
   for (const rival of rivals) {
     const dx = rival[0] - x;
     const dy = rival[1] - y;
+    if (Math.abs(dx) > 2 * reach || Math.abs(dy) > 2 * reach) continue;
     const distance = Math.hypot(dx, dy);
-    if (distance > 0) region = cut(region, [dx / distance, dy / distance], distance / 2);
+    const rest = distance > 0 ? cut(region, [dx / distance, dy / distance], distance / 2) : region;
+    if (rest !== region)
+      reach = Math.max(...rest.map((corner) => Math.hypot(corner[0], corner[1])));
+    region = rest;
   }
   return region;
 }
@@ -73,7 +78,7 @@ function cut(polygon, direction, limit) {
 }
 
 /** The shoelace formula. A sliver's area could round to just below zero. @param {Point[]} polygon */
-function area(polygon) {
+export function area(polygon) {
   let twice = 0;
   for (const [from, to] of edges(polygon)) twice += from[0] * to[1] - to[0] * from[1];
   return Math.max(twice / 2, 0);
