@@ -264,7 +264,7 @@ class Explorer(SceneWidget):
 
         state, scene = self._state, self.scene
         key = state.axiom if state.axiom in self._axioms else self._axioms[0]
-        look = {"show": state.show, "has_ring": scene.axioms and key == "locality"}
+        look: dict[str, Any] = {"show": state.show, "has_ring": scene.axioms and key == "locality"}
         figure = plot_panes(
             [self._compared(state, rule)._replace(**look) for rule in scene.rules], managed=False
         )

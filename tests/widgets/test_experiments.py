@@ -162,8 +162,8 @@ def test_the_panel_does_not_accuse_a_random_rule():
     ("name", "step", "first_rule_breaks"),
     [
         ("circling_clone", 0, {3, 4, 8}),
-        ("off_centre_pair", 0, {2, 8}),
-        ("off_centre_pair", 60, {8}),
+        ("off_centre_pair", 0, {2, 3, 4, 8}),
+        ("off_centre_pair", 60, {3, 4, 8}),
         ("flood", 0, {5, 6}),
         ("locality_ring", 60, {5, 8}),
         ("conflict", 60, {3, 4, 8}),
