@@ -64,7 +64,7 @@ def draw_landscapes(stages: Sequence[Axes], panes: Sequence[Pane]) -> None:
         if len(ys) == 1:  # On the line, the landscape is seen from the side.
             side = ax.inset_axes((0, 0.62, 1, 0.38), sharex=ax, facecolor="none")
             side.plot(xs, values[0], color=INK)
-            side.set(ylim=levels[[0, -1]], ylabel=title)
+            side.set(ylim=(levels[0], levels[-1]), ylabel=title)
             continue
         # A plain often lies exactly on a level, and rounding must not cut it into islands.
         lowered = values - (levels[1] - levels[0]) / 100

@@ -8,7 +8,7 @@ import cloneviz as cv
 
 
 def frames_of(explorer):
-    return json.loads(explorer._setup)["ready"]["frames"]
+    return json.loads(explorer._setup)["stories"]["story"]["frames"]
 
 
 def test_a_story_is_asked_once_for_each_position_and_keeps_its_colours():
