@@ -138,12 +138,12 @@ def describe_axes(figure: Figure) -> str:
     return " ".join(f"{text}." for text in dict.fromkeys(sentences) if text) or "A plot."
 
 
-def as_png(figure: Figure) -> bytes:
+def as_image(figure: Figure, kind: str = "png") -> bytes:
     stream = io.BytesIO()
     with warnings.catch_warnings():
         # Matplotlib warns of each letter that no installed font has, which we cannot help.
         warnings.filterwarnings("ignore", "Glyph")
-        figure.savefig(stream, format="png", dpi=80, facecolor="white")
+        figure.savefig(stream, format=kind, dpi=80, facecolor="white")
     return stream.getvalue()
 
 

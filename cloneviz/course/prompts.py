@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import matplotlib.pyplot as plt
 
-from ..plotting import as_png, describe_axes
+from ..plotting import as_image, describe_axes
 from ..widgets.base import Widget
 from ..widgets.scripts import script, stylesheet
 from .questions import Question
@@ -68,7 +68,7 @@ def _as_html(result: Any, alt: str) -> str:
     if not hasattr(result, "figure"):
         return f"<pre style='white-space:pre-wrap'>{escape(str(result))}</pre>"
     result.figure.set_layout_engine("constrained")
-    picture = base64.b64encode(as_png(result.figure)).decode()
+    picture = base64.b64encode(as_image(result.figure)).decode()
     alt = escape(alt or describe_axes(result.figure))
     plt.close(result.figure)  # Or the notebook would show it below, in the open.
     return f'<p><img alt="{alt}" src="data:image/png;base64,{picture}"></p>'

@@ -109,9 +109,9 @@ def as_json(value: Any) -> str:
 
 def as_picture(figure: Any) -> dict[str, str]:
     """A matplotlib figure as a widget's still form."""
-    from ..plotting import as_png
+    from ..plotting import as_image
 
-    return {"image/png": base64.b64encode(as_png(figure)).decode()}
+    return {"image/png": base64.b64encode(as_image(figure)).decode()}
 
 
 State = TypeVar("State")

@@ -15,6 +15,7 @@ from ..arguments import one_of
 from ..attacks import Attack, attack_point
 from ..axioms.statements import AXIOMS
 from ..axioms.verdicts import Witness
+from ..plotting import as_image
 from ..rules.rule import Failure, Rule, run_rule, scatter_of
 from ..scenes.pane import Pane
 from ..scenes.scene import Scene, coordinates, pane
@@ -192,11 +193,13 @@ class Explorer(SceneWidget):
         """
         with self._lock:
             setup, shown = json.loads(self._setup), json.loads(self._shown) | {"reply": None}
-            still = self._still()["image/png"]
+            # The still is seldom seen, and a sharp one would double the size of the file.
+            still = as_image(self._figure(), "jpeg")
         setup["name"] += f" {self._revision}"  # It is another figure than any saved before.
         if not self._state.ready:
             setup["start"] = shown["state"]["scene"]
-        files.write_bytes(path, standalone_page(pack(self._esm, self._css, setup, shown), still))
+        packed = pack(self._esm, self._css, setup, shown)
+        files.write_bytes(path, standalone_page(packed, still))
 
     def _handle(self, message: dict[str, Any], buffers: list[Any]) -> None:
         super()._handle(message, buffers)

@@ -64,7 +64,7 @@ def pack(script: str, styles: str, setup: Any, shown: Any) -> str:
     return base64.b64encode(gzip.compress(figure.encode(), mtime=0)).decode()
 
 
-def standalone_page(packed: str, still: str) -> bytes:
-    """The page of a packed figure. The PNG, in base 64, stands in for it if no script may run."""
-    parts = {"FIGURE": packed, "STILL": still}
+def standalone_page(packed: str, still: bytes) -> bytes:
+    """The page of a packed figure. The JPEG stands in for it if no script may run."""
+    parts = {"FIGURE": packed, "STILL": base64.b64encode(still).decode()}
     return re.sub("|".join(parts), lambda name: parts[name[0]], TEMPLATE).encode()

@@ -194,7 +194,7 @@ def test_keys_stay_in_the_widget_and_act_on_what_is_highlighted(notebook):
         settle(frame)
 
     frame.locator(".cv-selected").focus()
-    keys("Tab", "Tab")
+    keys("]", "]")
     while page.evaluate("document.activeElement.textContent") != "10 clones":
         keys("Shift+Tab")
     expect(frame.get_by_label(NAME)).to_have_value("C")

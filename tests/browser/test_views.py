@@ -137,3 +137,16 @@ def test_every_rule_is_weighed_mapped_and_judged(saved):
         expect(frame.locator(".cv-band").first).to_be_visible()
         mark = frame.locator("[data-axiom=continuity] [data-status]").get_attribute("data-status")
         assert mark == ("broken" if rule.name in ("voronoi", "cluster_average") else "holds")
+
+
+def test_a_map_with_cliffs_names_only_the_weights_that_occur(saved):
+    frame = saved(cv.Explorer(TRIO, rules="cluster_average", show="landscape"))
+    expect(frame.locator("[data-stale=true]")).to_have_count(0)
+    assert set(frame.locator(".cv-level").all_text_contents()) == {"0.250", "0.333"}
+
+
+def test_the_votes_of_a_large_scene_are_short_numbers_in_a_small_file(saved):
+    frame = saved(cv.Explorer([(0, 0), (600, 0)], r=100, rules=["g_r", "voronoi"], show="votes"))
+    expect(frame.locator(".cv-ledger").first).to_contain_text("× 10⁴")
+    expect(frame.locator(".cv-sum").first).to_have_text("3.14 of all 6.28 votes = 0.500")
+    assert len(downloaded(frame, "Save as HTML").read_bytes()) < 400_000

@@ -223,3 +223,17 @@ def test_unequal_weights_at_equal_distances_break_invariance_on_screen():
     found = verdict("invariance", READY_SCENES["squares"].at(0))
     assert (found["status"], found["gap"]) == ("broken", pytest.approx(17 / 48 - 14 / 48))
     assert "place with every distance kept" in found["text"]
+
+
+def test_a_gap_within_the_sampling_error_does_not_pass_for_zero():
+    scene = cv.Scene([(0, 0, 0), (1, 0, 0.5), (0, 1, 1), (2, 2, 0)], rules="voronoi")
+    found = verdict("clone_fairness", scene)
+    assert found["gap"] > 0.02 and found["status"] != "holds"
+
+
+def test_similar_names_stay_apart_in_a_verdict():
+    names = [f"MMLU high school {subject} history (5-shot)" for subject in ("US", "world")]
+    text = verdict("clone_fairness", cv.Scene(dict(zip(names, [(0, 0), (0.1, 0)], strict=True))))[
+        "text"
+    ]
+    assert "US hist" in text and "world hist" in text

@@ -44,6 +44,12 @@ export function shortenApart(names, most) {
   });
 }
 
+/** A point's name as a sentence gives it. @param {{label: string}} point @param {{label: string}[]} among */
+export function shortName({ label }, among, most = 16) {
+  if (label.length <= most) return label;
+  return shortenApart([label, ...among.map((other) => other.label)], most)[0];
+}
+
 /** A whole number below 2³² that looks random. Python's darts use the same function. */
 export function scrambled(number) {
   let x = Math.imul(number ^ (number >>> 16), 0x7feb352d);
@@ -72,3 +78,9 @@ export function counted(count, noun) {
 
 /** Drops the rounding error of a sum. */
 export const tidy = (x) => +x.toPrecision(14);
+
+/** Writes a number with an exponent if that saves a row of zeros. @param {number} x */
+export function brief(x) {
+  const withExponent = x.toExponential().replace("+", "");
+  return withExponent.length + 2 < `${x}`.length ? withExponent : `${x}`;
+}

@@ -3,7 +3,7 @@
 
 /** @import { AnyStore } from "./protocol" */
 /** @import { Shell } from "./shell.js" */
-import { shorten, uniqueName } from "./basics.js";
+import { brief, shorten, uniqueName } from "./basics.js";
 import { div, html, join, set, show } from "./dom.js";
 
 /** @param {string} text @param {string} title @param {(node: HTMLElement) => void} action */
@@ -138,7 +138,7 @@ export class Controls {
     };
     // Three digits, so that each step of an arrow key makes a difference.
     const slider = this.slider("r", range, (log) => action(+(10 ** log).toPrecision(3)));
-    const text = (state) => `${+read(state).r.toPrecision(12)}`;
+    const text = (state) => brief(+read(state).r.toPrecision(12));
     const field = this.field("Value of r", text, () => (typed) => action(asNumber(typed)));
     const symbol = html("i");
     this.shell.onDraw((state) => {

@@ -80,7 +80,8 @@ export function join(parent, items, key, create, update) {
 
 /** @param {Element} parent @param {keyof SVGElementTagNameMap} tag @param {Attributes[]} shapes */
 export function drawShapes(parent, tag, shapes) {
-  const key = (shape, i) => `${shape.class} ${i}`;
+  // A node is reused only for the same attributes, or it would keep some of its old ones.
+  const key = (shape, i) => `${shape.class} ${Object.keys(shape)} ${i}`;
   join(parent, shapes, key, () => svg(tag), set);
 }
 

@@ -1,7 +1,7 @@
 // The line over a picture, with the rule, its settings and the choice of view, and the legend.
 
 /** @import { Content, SceneControls } from "./protocol" */
-import { shorten } from "./basics.js";
+import { shortName } from "./basics.js";
 import { byPlace, div, html, join, set, show } from "./dom.js";
 import { selectedPoint } from "./edits.js";
 import { change, setNu, setRule } from "./figure.js";
@@ -57,8 +57,13 @@ function legendOf({ scene, pane, show: view }, levels, isLast) {
   if (view === "landscape") {
     if (levels.length === 0) return {};
     const band = (_, k) => ({ text: "", style: `background:${bandColour(k, levels)}` });
-    const text = `${shorten(selectedPoint(scene).label, 10)} would weigh ${levels[0]}`;
-    return { text, swatches: levels.slice(1).map(band), ending: `${levels.at(-1)}` };
+    const start = `${shortName(selectedPoint(scene), scene.points)} would weigh`;
+    if (levels.length === 2) return { text: `${start} about ${levels[1].toFixed(2)} anywhere` };
+    return {
+      text: `${start} ${levels[0]}`,
+      swatches: levels.slice(1).map(band),
+      ending: `${levels.at(-1)}`,
+    };
   }
   if (!hasVoters(scene, pane)) return {};
   if (view === "votes") return { text: "Each dot is a voter." };

@@ -7,7 +7,7 @@ import { button } from "./controls.js";
 import { div, download, html, show } from "./dom.js";
 import { open } from "./figure.js";
 import { sceneAsText, sceneFromText } from "./scene_file.js";
-import { asPng, asText, trace } from "./snapshot.js";
+import { asImage, asText, trace } from "./snapshot.js";
 
 /** @param {SceneControls} controls @param {HTMLElement} panes */
 export function keeping(controls, panes) {
@@ -35,7 +35,9 @@ export function keeping(controls, panes) {
   }
 
   async function saveHtml(cause) {
-    download("figure.html", await standalonePage(shell.store, await asPng(trace(panes), 1)));
+    // The still is seldom seen, and a sharp one would double the size of the file.
+    const still = await asImage(trace(panes), "image/jpeg", Math.min(760 / panes.clientWidth, 1));
+    download("figure.html", await standalonePage(shell.store, still));
     if (panes.querySelector(".cv-note:not(:empty), .cv-bars[data-old]")) {
       shell.tell("Python had not yet weighed this scene, so the file lacks those bars.", cause);
     }
@@ -57,7 +59,9 @@ export function keeping(controls, panes) {
     button("Download", "Save the scene as a file", () => download("scene.json", text())),
     controls.file("Open", "Open a scene file", ".json", setup.limits.fileBytes, openFile),
     button("SVG", savePicture, async () => download("scene.svg", asText(await snapshot()))),
-    button("PNG", savePicture, async () => download("scene.png", await asPng(await snapshot()))),
+    button("PNG", savePicture, async () =>
+      download("scene.png", await asImage(await snapshot(), "image/png")),
+    ),
     ...(setup.template
       ? [button("Save as HTML", "A live figure that needs no Python", saveHtml)]
       : []),

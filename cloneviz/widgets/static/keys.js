@@ -34,6 +34,8 @@ function editFor(event, store) {
   const [{ key, shiftKey }, { points, selected }] = [event, scene];
   // Some keyboards need AltGr for [ and ], and that counts as Ctrl with Alt.
   if (isForControl(event) || ((event.ctrlKey || event.metaKey) && !event.altKey)) return;
+  // On a curve, the picture shows an experiment, and an edit of the scene would go unseen.
+  if (/** @type {Element} */ (event.target).matches(".cv-chart")) return;
   if (key in ARROWS) {
     const grip = gripOfBox(scene, event.target) || pointGrip(scene, selected);
     const step = scene.r * (shiftKey ? 0.25 : 0.05);
@@ -44,12 +46,6 @@ function editFor(event, store) {
   if (key.toLowerCase() === "c" && store.allows("clone"))
     return shiftKey ? editing(nearClones, 1) : editing(clone);
   const place = points.findIndex((p) => p.id === selected);
-  // Tab walks on through the points, while Shift+Tab leaves them with the selection as it is.
-  const isOnPoint = /** @type {Element} */ (event.target).matches(".cv-handle");
-  const next = {
-    Tab: isOnPoint && !shiftKey ? points[place + 1] : undefined,
-    "[": points.at(place - 1),
-    "]": points[(place + 1) % points.length],
-  }[key];
+  const next = { "[": points.at(place - 1), "]": points[(place + 1) % points.length] }[key];
   return next && editing(select, next.id);
 }

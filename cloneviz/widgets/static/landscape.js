@@ -112,27 +112,47 @@ export function contourMap(view, grid, levels, others) {
     Math.min(x - left, right - x) > 26 &&
     Math.min(y - top, bottom - y) > 14 &&
     taken.every((other) => distance(other, [x, y]) > 44);
+  /** How much the weight varies within a few pixels. @param {number[]} pixels */
+  const reliefAt = ([x, y], reach) => {
+    const around = [-reach, reach].flatMap((dx) => [-reach, reach].map((dy) => [x + dx, y + dy]));
+    const weights = around.map((pixels) => weightAt(grid, view.fromPixels(pixels)));
+    return Math.max(...weights) - Math.min(...weights);
+  };
+  const step = levels[1] - levels[0];
   /** @type {Attributes[][]} */
   const [shapes, tags] = [[], []];
+  function label(at, k, text) {
+    taken.push(at);
+    const shade = k < 0.35 * levels.length ? "cv-on-dark" : "";
+    const place = { x: at[0], y: at[1] + 3.5, "text-anchor": "middle" };
+    tags.push({
+      ...place,
+      class: `cv-level ${shade}`,
+      stroke: bandColour(Math.max(k, 0), levels),
+      text,
+    });
+  }
   for (const [k, level] of levels.slice(0, -1).entries()) {
     // A plain often lies exactly on a level, and rounding must not cut it into islands.
-    const rings = ringsAround(grid, k ? level + (levels[1] - levels[0]) / 100 : -Infinity).map(
-      (ring) => ring.map((at) => view.toPixels(at)),
+    const rings = ringsAround(grid, k ? level + step / 100 : -Infinity).map((ring) =>
+      ring.map((at) => view.toPixels(at)),
     );
     const d = rings.map((ring) => `M${ring.join("L")}z`).join("");
     shapes.push({ d, class: "cv-band", fill: bandColour(k, levels) });
     for (const ring of rings.sort((a, b) => b.length - a.length).slice(0, 2)) {
-      const at = ring.find(isFree);
-      if (!at) continue;
-      taken.push(at);
-      const shade = k < 0.35 * levels.length ? "cv-on-dark" : "";
-      const place = { x: at[0], y: at[1] + 3.5, "text-anchor": "middle" };
-      tags.push({
-        ...place,
-        class: `cv-level ${shade}`,
-        stroke: bandColour(k, levels),
-        text: level,
-      });
+      // The contours on a cliff stand for weights that occur nowhere.
+      const at = ring.find((pixels) => isFree(pixels) && reliefAt(pixels, 7) < 3.5 * step);
+      if (at) label(at, k, level);
+    }
+  }
+  // A plateau has no contours, so it gets its own number.
+  for (let x = left + 40; x < right; x += 20) {
+    for (let y = top + 45; y < bottom; y += 20) {
+      const weight = weightAt(grid, view.fromPixels([x, y]));
+      const text = weight.toFixed(3);
+      const isNew = reliefAt([x, y], 12) < 1e-9 && tags.every((tag) => tag.text !== text);
+      if (isNew && isFree([x, y]))
+        label([x, y], Math.floor((weight - levels[0]) / step - 0.01), text);
     }
   }
   return { shapes, tags };

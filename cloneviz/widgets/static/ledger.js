@@ -8,10 +8,18 @@ import { slicer, tallyOf } from "./votes.js";
 const MOST_NAMED = 6;
 const slices = slicer(7);
 
-/** Two decimals for sizes near 1, and as many digits for any other. @param {number} unit */
-function writer(unit) {
-  const decimals = 2 - Math.floor(Math.log10(unit));
-  return (size) => (decimals < 0 || decimals > 6 ? size.toPrecision(3) : size.toFixed(decimals));
+/**
+ * How the areas of these cells are written. All have the same few digits, so very large and very
+ * small ones need a `factor`. @param {Cell[]} cells
+ */
+function notationFor(cells) {
+  const magnitude = Math.floor(Math.log10(tallyOf(cells) || 1));
+  const power = Math.abs(magnitude - 0.5) < 2 ? 0 : magnitude;
+  const raised = `${power}`.replace(/./g, (sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[sign] ?? "⁻");
+  return {
+    written: (size) => (size / 10 ** power).toFixed(2 - magnitude + power),
+    factor: power ? ` × 10${raised}` : "",
+  };
 }
 
 /** @param {DrawnPoint[]} members */
@@ -31,10 +39,10 @@ export function describeDepth({ depth, members = [] }) {
 
 /** @param {Cell} cell @param {Cell[]} cells Those of the selected point, which set the digits. */
 export function describeSum({ point, depth, members, area }, cells) {
-  const written = writer(tallyOf(cells));
-  const size = `${measureOf(point)} ${written(area)}`;
+  const { written, factor } = notationFor(cells);
+  const size = `${measureOf(point)} ${written(area)}${factor}`;
   if (depth === 1) return `This cell has ${size}, and gives it all to ${listed([point])}`;
-  const sum = `${size}, shared by ${depth}, gives each ${written(area / depth)}`;
+  const sum = `${size}, shared by ${depth}, gives each ${written(area / depth)}${factor}`;
   return `${members ? listed(members) : `All the cells of depth ${depth}`}: ${sum}`;
 }
 
@@ -64,8 +72,13 @@ export function ledger(onPoint) {
     if (cells.length === 0) return;
     const { point } = cells[0];
     const name = shorten(point.label, 12);
-    const written = writer(tallyOf(cells));
-    const titles = [`${name}'s voters`, measureOf(point), "depth", "gives"];
+    const { written, factor } = notationFor(cells);
+    const titles = [
+      `${name}'s voters${factor && `,${factor}`}`,
+      measureOf(point),
+      "depth",
+      "gives",
+    ];
     for (const [k, text] of titles.entries()) set(heading.children[k], { text });
 
     join(lines, cells, byPlace, createLine, (line, cell) => {

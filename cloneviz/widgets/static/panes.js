@@ -3,7 +3,7 @@
 /** @import { Cell, Content, Grid, Point, Row, Scales, SceneControls } from "./protocol" */
 import { whyNoAnswer } from "./answers.js";
 import { Bars, errorScaleFor } from "./bars.js";
-import { shorten } from "./basics.js";
+import { shortName } from "./basics.js";
 import { button } from "./controls.js";
 import { div, html, set, show } from "./dom.js";
 import { select, selectedPoint } from "./edits.js";
@@ -156,13 +156,14 @@ export class PaneView {
     set(this.note, { text: pane.note ?? "", "data-alone": !pane.weights });
     set(this.bars.node, { "data-old": Boolean(pane.isStale) });
     const key = [`Bars run to ${+scales.bars.toFixed(3)}; │ is the uniform weight.`];
-    if (pane.error && pane.error > 1e-4) key.push(`Estimated, to ±${pane.error.toPrecision(1)}.`);
+    if (pane.error && pane.error > 1e-4)
+      key.unshift(`Estimated, to ±${pane.error.toPrecision(1)}.`);
     if (pane.estimates) {
       key.push(
         `◆ is the estimate with its 95% error bar, on a strip of ±${reach} about the truth.`,
       );
     }
-    set(this.key, { text: pane.weights ? key.join(" ") : "" });
+    set(this.key, { text: pane.weights ? key.join(" ") : "", "data-estimated": key.length > 1 });
   }
 
   /** @param {Content} content */
@@ -182,7 +183,7 @@ export class PaneView {
     if (view === "votes" && cells.length === 0) return whyNoVoters(scene, pane);
     if (view !== "landscape") return "";
     const weight = grid && Array.isArray(pointedAt) ? weightAt(grid, pointedAt) : Number.NaN;
-    const name = shorten(selectedPoint(scene).label, 16);
+    const name = shortName(selectedPoint(scene), scene.points);
     return Number.isNaN(weight) ? this.whyNoMap : `Here ${name} would weigh ${weight.toFixed(3)}`;
   }
 

@@ -73,6 +73,9 @@ export function render({ model, el }) {
   const second = store.setup.seed === undefined ? player(controls) : throwingBar(controls);
   // The verdicts come before the points, so that Tab reaches them without changing the selection.
   shell.root.prepend(div("cv-top", tools, second, axioms.node), panes, speech.node);
+  shell.root.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") moveAlongCurve(undefined, true);
+  });
   listenToKeys(shell);
   rescue(shell);
   return shell.start(model);

@@ -38,12 +38,12 @@ export function trace(node) {
 export const asText = (picture) => new XMLSerializer().serializeToString(picture);
 
 /** @param {SVGSVGElement} picture @returns {Promise<Blob | null>} */
-export async function asPng(picture, zoom = 2) {
+export async function asImage(picture, type, zoom = 2) {
   const image = html("img", { src: `data:image/svg+xml,${encodeURIComponent(asText(picture))}` });
   await image.decode();
   const canvas = html("canvas", { width: zoom * image.width, height: zoom * image.height });
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-  return new Promise((done) => canvas.toBlob(done));
+  return new Promise((done) => canvas.toBlob(done, type, 0.6));
 }
 
 /** @param {Element} node @returns {SVGElement[]} */

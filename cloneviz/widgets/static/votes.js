@@ -64,8 +64,10 @@ export function voters(view, scene, pane) {
       }
     }
   }
-  return scene.points.map(({ id, colour, index }) => ({
+  return scene.points.map(({ id, colour, index, familySize }) => ({
     d: paths[index],
+    // The borders of many thin slices would wash their colour out.
+    "stroke-width": Math.min(0.7, 2.1 / familySize),
     fill: colour,
     class: id === scene.selected ? "cv-voters cv-own" : "cv-voters",
   }));

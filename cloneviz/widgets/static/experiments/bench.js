@@ -8,7 +8,7 @@
 // Python's `check_axioms` is the thorough search. A test holds these files to its witnesses.
 
 /** @import { About, Comparison, Gap, Point, Scene, ScenePoint, WeighAll, Weighing } from "../protocol" */
-import { distance, Refusal } from "../basics.js";
+import { distance, Refusal, shortName } from "../basics.js";
 import { selectedPoint } from "../edits.js";
 
 export const SMALLEST_GAP = 1e-5;
@@ -43,6 +43,11 @@ export class Bench {
     const [x, y] = inwards;
     /** The ways in which a new clone is tried. The first leads away from the nearest wall. */
     this.ways = (y ? [[x, 0], [0, y], inwards] : [[x], [-x]]).map((way) => this.unitWay(way));
+  }
+
+  /** @param {ScenePoint} point */
+  nameOf(point) {
+    return shortName(point, this.points);
   }
 
   /** @param {Point} a @param {Point} b */

@@ -2,7 +2,7 @@
 
 /** @import { Curve } from "../protocol" */
 /** @import { Attributes } from "../dom.js" */
-import { clamp } from "../basics.js";
+import { brief, clamp } from "../basics.js";
 import { div, dot, drawShapes, set, show, svg } from "../dom.js";
 import { sizeInWords } from "./words.js";
 
@@ -31,7 +31,9 @@ export function stepAt(curve, share) {
 
 /** @param {Curve} curve @param {number} value */
 export function describeValue({ axis, isLog }, value) {
-  return isLog ? `${axis} = ${+value.toPrecision(3)}` : `${value} ${axis}`.replace(" %", "%");
+  return isLog
+    ? `${axis} = ${brief(+value.toPrecision(3))}`
+    : `${value} ${axis}`.replace(" %", "%");
 }
 
 export class Chart {
@@ -55,7 +57,6 @@ export class Chart {
     this.node.addEventListener("pointermove", follow);
     this.node.addEventListener("pointerleave", () => onMove(undefined, false));
     this.node.addEventListener("keydown", (event) => {
-      if (event.key === "Escape") return onMove(undefined, true);
       const { curve, index } = this;
       if (!curve || !(event.key in KEYS)) return;
       event.preventDefault();
@@ -97,7 +98,7 @@ export class Chart {
       { x: left - 5, y: (top + bottom) / 2 + 3, "text-anchor": "end", text: "gap" },
       ...ticks
         .slice(0, -1)
-        .map((text) => ({ x: xOf(text), y: bottom + 13, "text-anchor": "middle", text })),
+        .map((at) => ({ x: xOf(at), y: bottom + 13, "text-anchor": "middle", text: brief(at) })),
       {
         x: right + 8,
         y: bottom + 13,
@@ -152,7 +153,7 @@ function ticksOf(curve, length) {
   const ticks = [values[values.length - 1]];
   for (const value of values.filter(isRound).reverse()) {
     const room = (shareAt(curve, ticks[0]) - shareAt(curve, value)) * length;
-    const needed = ticks.length === 1 ? 6.5 * describeValue(curve, ticks[0]).length + 8 : 36;
+    const needed = ticks.length === 1 ? 6.5 * describeValue(curve, ticks[0]).length + 14 : 42;
     if (room > needed) ticks.unshift(value);
   }
   return ticks;

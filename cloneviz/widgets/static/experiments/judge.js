@@ -92,13 +92,18 @@ async function inTheLimit(bench, axiom) {
   const now = steps.find(({ value }) => value === experiment.now);
   const hasFallen = steps.some(({ gap }) => gap.size > PLAIN_GAP / 2);
   const fate = hasFallen ? "falls to zero" : "stays at zero";
-  const outcome = isBroken ? `never falls to zero, but ends at ${sizeInWords(last)}` : fate;
+  const status = isBroken ? "broken" : isUnsure(limit) ? "idle" : "holds";
+  const doubt = limit.noise > PLAIN_GAP ? ", as far as an estimate can tell" : "";
+  const outcome = {
+    broken: `ends at ${sizeInWords(last)}, and not at zero`,
+    idle: `ends at ${sizeInWords(last)}, but these estimates are too rough to be sure of that`,
+    holds: fate + doubt,
+  }[status];
   const atPresent = now && hasFallen ? ` is ${sizeInWords(now.gap)} in your scene. It` : "";
-  const doubt = !isBroken && limit.noise > PLAIN_GAP ? ", as far as an estimate can tell" : "";
   const crescents = axiom.crescents * (experiment.clones ?? 1);
   return {
-    status: isBroken ? "broken" : "holds",
-    text: `${experiment.story}. ${axiom.gap}${atPresent} ${outcome}${doubt}.`,
+    status,
+    text: `${experiment.story}. ${axiom.gap}${atPresent} ${outcome}.`,
     ids: last.ids,
     gap: limit.size,
     curve: {
@@ -115,7 +120,7 @@ async function inTheLimit(bench, axiom) {
 
 /**
  * The first experiment whose gap stays open and is plain to see, or else the one with the widest
- * that stays open. If every gap closes, it is the first experiment that fits in the box.
+ * that stays open. Failing that, it is the first that is in doubt, or that fits in the box.
  * @param {Bench} bench @param {Experiment[]} experiments
  */
 async function mostTelling(bench, experiments) {
@@ -130,8 +135,12 @@ async function mostTelling(bench, experiments) {
   for (const each of open) {
     if (await staysOpen(bench, each.experiment, each.limit)) return { ...each, isBroken: true };
   }
-  return tried.length ? { ...tried[0], isBroken: false } : undefined;
+  const first = tried.find(({ limit }) => isUnsure(limit)) ?? tried.at(0);
+  return first && { ...first, isBroken: false };
 }
+
+/** Whether a gap is plain to see, although sampling alone could explain it. @param {Gap} gap */
+const isUnsure = ({ size, isOpen }) => size > PLAIN_GAP && !isOpen;
 
 /**
  * As in Python, the gap must keep nine tenths of its size over the last three powers of ten. One

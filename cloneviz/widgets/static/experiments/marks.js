@@ -114,7 +114,8 @@ function freestCorner(view, { points }, spot, half) {
   const covers = (middle, pixels, margin) => distance(middle, pixels, "inf") < half + margin;
   const harm = (middle) =>
     points.filter(({ at }) => covers(middle, view.toPixels(at), 8)).length +
-    (covers(middle, spot, 50) ? points.length : 0) +
+    points.filter(({ at }) => covers(middle, view.toPixels(at), 28)).length / 4 +
+    (covers(middle, spot, 30) ? points.length : 0) +
     distance(middle, spot) / 1e4;
   return middles.reduce((a, b) => (harm(b) < harm(a) ? b : a));
 }

@@ -12,7 +12,7 @@ import { Bench } from "./bench.js";
 import { verdictOn } from "./judge.js";
 
 const MARKS = { broken: "✗", holds: "✓", idle: "–" };
-const WORDS = { broken: "broken.", holds: "holds.", idle: "untested." };
+const WORDS = { broken: "broken.", holds: "holds here.", idle: "untested." };
 
 /** @param {Verdict} verdict */
 export const headline = ({ status }) => `${MARKS[status]} ${WORDS[status]}`;
@@ -71,7 +71,8 @@ export class AxiomPanel {
     );
     set(this.statement, { text: describeAxiom(open) });
     const hasCurve = open.verdicts.some(({ curve }) => curve);
-    set(this.hint, { text: hasCurve ? "Move along a curve to watch the experiment." : "" });
+    const hint = "Move along a curve to watch, or select another point to test.";
+    set(this.hint, { text: hasCurve ? hint : "" });
     return open;
   }
 

@@ -5,14 +5,12 @@
 
 /** @import { Experiment, Jump, ScenePoint } from "../protocol" */
 /** @import { Bench } from "./bench.js" */
-import { counted, Refusal, shorten } from "../basics.js";
+import { counted, Refusal } from "../basics.js";
 import { pairsWithin } from "../rules/by_distances.js";
 import { along, cloned, moved } from "./bench.js";
 import { across } from "./jumps.js";
 
 const NEAR = 0.35; // Points that are closer than this count as clones, in units of r.
-
-export const nameOf = ({ label }) => shorten(label, 16);
 
 // Axiom 3, clone fairness
 
@@ -21,12 +19,12 @@ export async function cloneFairness(bench) {
   const { points, selected, ways } = bench;
   const experiments = [];
   for (const [x, y] of await nearPairs(bench)) {
-    const story = `${nameOf(y)} closes in on ${nameOf(x)}`;
+    const story = `${bench.nameOf(y)} closes in on ${bench.nameOf(x)}`;
     const now = bench.distance(x.at, y.at);
     experiments.push({ ...closingIn(points, x, y, bench.wayBetween(x.at, y.at)), story, now });
     for (const way of ways) experiments.push({ ...closingIn(points, x, y, way), story });
     experiments.push({
-      story: `${nameOf(x)}'s crowd shrinks`,
+      story: `${bench.nameOf(x)}'s crowd shrinks`,
       at: (delta) => ({
         ...shrunk(bench, points, x, crowdOf(bench, x), delta),
         pair: [x.id, y.id],
@@ -34,7 +32,7 @@ export async function cloneFairness(bench) {
     });
   }
   const withClone = cloned(points, selected, [selected.at]);
-  const story = `A new clone closes in on ${nameOf(selected)}`;
+  const story = `A new clone closes in on ${bench.nameOf(selected)}`;
   const fresh = ways.map((way) => ({
     ...closingIn(withClone, selected, withClone.at(-1), way),
     story,
@@ -42,14 +40,16 @@ export async function cloneFairness(bench) {
   return [...experiments, ...fresh];
 }
 
-/** @param {Bench} _bench @param {Jump} jump @returns {Experiment[]} */
-export function fairnessAtJump(_bench, jump) {
+/** @param {Bench} bench @param {Jump} jump @returns {Experiment[]} */
+export function fairnessAtJump(bench, jump) {
   const at = (delta) => {
     const { before, spot } = across(jump, delta);
     const points = cloned(before, jump.point, [spot[1]]);
     return { points, spot, pair: [jump.point.id, points[before.length].id] };
   };
-  return [{ story: `${nameOf(jump.point)} and a clone close in on a jump from both sides`, at }];
+  return [
+    { story: `${bench.nameOf(jump.point)} and a clone close in on a jump from both sides`, at },
+  ];
 }
 
 function closingIn(points, x, y, way) {
@@ -99,14 +99,14 @@ export async function continuity(bench) {
   const { points, selected, ways } = bench;
   const pairs = await nearPairs(bench);
   const neighbour = bench.neighbourOf(selected);
-  const nudge = nudging(points, selected, ways[0], `${nameOf(selected)} takes a step of δ`);
+  const nudge = nudging(points, selected, ways[0], `${bench.nameOf(selected)} takes a step of δ`);
   if (pairs.length) return [...pairs.flatMap(([x, y]) => hops(bench, x, y)), nudge];
   return neighbour ? [nudge, ...hops(bench, neighbour, selected)] : [nudge];
 }
 
-/** @param {Bench} _bench @param {Jump} jump @returns {Experiment[]} */
-export function continuityAtJump(_bench, jump) {
-  const story = `${nameOf(jump.point)} takes a step of δ across a jump`;
+/** @param {Bench} bench @param {Jump} jump @returns {Experiment[]} */
+export function continuityAtJump(bench, jump) {
+  const story = `${bench.nameOf(jump.point)} takes a step of δ across a jump`;
   return [{ story, at: (delta) => across(jump, delta) }];
 }
 
@@ -128,7 +128,7 @@ function hops(bench, x, y) {
       const [start, end] = [0.5, landing].map((side) => along(x.at, way, side * delta));
       return { before: moved(points, y, start), points: moved(points, y, end), spot: [start, end] };
     };
-    return { story: `${nameOf(y)} ${story} ${nameOf(x)}`, at };
+    return { story: `${bench.nameOf(y)} ${story} ${bench.nameOf(x)}`, at };
   }
   const [way, over] = [bench.wayBetween(x.at, y.at), "takes a step of δ over"];
   return [
@@ -146,13 +146,13 @@ export async function classContinuity(bench) {
   const experiments = cloning(bench).filter(({ before }) => areApart(bench, before));
   if (experiments.length) return experiments;
   throw new Refusal(
-    "This axiom starts from distinct points, but another point has an exact clone.",
+    "This axiom starts from distinct points. Select the point that has an exact clone.",
   );
 }
 
 /** A family may have just one member, so a step away from a jump counts too. @param {Bench} bench @param {Jump} jump */
 export function classContinuityAtJump(bench, { points, point, way }) {
-  const story = `${nameOf(point)} stands right at a jump, and takes a step of δ`;
+  const story = `${bench.nameOf(point)} stands right at a jump, and takes a step of δ`;
   const ways = areApart(bench, points) ? [way, way.map((x) => -x)] : [];
   return ways.map((each) => nudging(points, point, each, story));
 }
@@ -165,7 +165,7 @@ export async function locality(bench) {
   });
   if (experiments.length) return experiments;
   throw new Refusal(
-    `No point is far from ${nameOf(bench.selected)}. Move one beyond the dashed ring.`,
+    `No point is far from ${bench.nameOf(bench.selected)}. Move one beyond the dashed ring.`,
   );
 }
 
@@ -177,7 +177,7 @@ export function localityAtJump(bench, jump) {
     const { before, spot } = across({ ...jump, way: way.map((x) => side * x) }, delta);
     return { before, points: cloned(before, point, [spot[1]]), original: point.id, watched, spot };
   };
-  const story = `${nameOf(point)} gets a clone δ away, across a jump`;
+  const story = `${bench.nameOf(point)} gets a clone δ away, across a jump`;
   return watched.length ? [1, -1].map((side) => ({ story, at: bridge(side) })) : [];
 }
 
@@ -195,7 +195,7 @@ function cloning(bench) {
         spot: [selected.at, ...places],
       };
     };
-    return { story: `${nameOf(selected)} gets ${story}`, before: points, x: selected, at };
+    return { story: `${bench.nameOf(selected)} gets ${story}`, before: points, x: selected, at };
   }
   const fresh = [
     adding("a clone δ away", [1]),
@@ -212,8 +212,9 @@ function flooding(bench, crowd) {
   const before = bench.points.filter((point) => !clones.includes(point));
   const related = bench.points.map((p) => (clones.includes(p) ? { ...p, family: x.family } : p));
   const now = extentOf(bench, x, crowd);
+  const company = clones.length === 1 ? "clone" : counted(clones.length, "clone");
   return {
-    story: `${nameOf(x)} gets its ${counted(clones.length, "clone")}${now ? " within δ" : ""}`,
+    story: `${bench.nameOf(x)} gets its ${company}${now ? " within δ" : ""}`,
     clones: clones.length,
     before,
     x,

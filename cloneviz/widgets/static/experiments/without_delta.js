@@ -6,7 +6,6 @@ import { GOLDEN_ANGLE, Refusal } from "../basics.js";
 import { bounds } from "../edits.js";
 import { liesInPlane } from "../rules/weigh.js";
 import { along, SAFETY } from "./bench.js";
-import { nameOf } from "./with_delta.js";
 import { amount, gapInWords } from "./words.js";
 
 // If two points are exactly a rule's threshold apart, rounding decides their weights, and the rule
@@ -27,8 +26,8 @@ export async function positivity(bench) {
   const lightest = bench.points[weights.indexOf(least)];
   const isBroken = least + (error > 1e-9 ? SAFETY * error : 0) <= 0;
   const text = least
-    ? `The lightest point is ${nameOf(lightest)}, which weighs ${amount(least)}.`
-    : `${nameOf(lightest)} gets no weight at all.`;
+    ? `The lightest point is ${bench.nameOf(lightest)}, which weighs ${amount(least)}.`
+    : `${bench.nameOf(lightest)} gets no weight at all.`;
   return { status: isBroken ? "broken" : "holds", text, ids: [lightest.id] };
 }
 
@@ -49,7 +48,7 @@ export async function symmetry(bench) {
   const [gap, second] = await bench.measure(scenes.map((each) => ({ points: each, pair })));
   if (!gap) throw new Refusal("The points lie outside the box.");
   const isBroken = gap.isOpen && second?.isOpen;
-  const [x, y] = swap[0].map(nameOf);
+  const [x, y] = swap[0].map((point) => bench.nameOf(point));
   const story = `${x} can take ${y}'s place with every distance kept`;
   const text = `${story}. ${gapInWords(isBroken || !gap.isOpen ? gap : (second ?? gap))}.`;
   const arrows = swap.map((ends) => ends.map(({ id }) => id));

@@ -1,7 +1,7 @@
 // A gap in words. Each number is written as the bars write it.
 
 /** @import { Gap } from "../protocol" */
-import { shorten } from "../basics.js";
+import { shortName } from "../basics.js";
 
 /** Three decimals, or more for a number that would then read as zero. @param {number} x */
 export function amount(x) {
@@ -17,8 +17,9 @@ export function sizeInWords({ values, size, isOpen }) {
 /** @param {Gap} gap */
 export function gapInWords(gap) {
   const { ids, values, comparison } = gap;
-  const labelOf = (id) => comparison.points.find((point) => point.id === id)?.label ?? "";
-  const [x, y] = ids.map((id) => shorten(labelOf(id), 16));
+  const { points } = comparison;
+  const named = ids.flatMap((id) => points.filter((point) => point.id === id));
+  const [x, y] = named.map((point) => shortName(point, points));
   const [first, second] = values.map((value) => value.toFixed(3));
   const weights = comparison.pair
     ? `${x} weighs ${first} and ${y} weighs ${second}`
