@@ -4,6 +4,7 @@ Arguments: example names or files; by default MMLU and BBH.
 """
 
 import sys
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,7 @@ def gains(table, noise):
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", UserWarning)
     rows = []
     for name in sys.argv[1:] or ["mmlu", "bbh"]:
         table = (cv.read_scores if Path(name).is_file() else cv.load_example)(name).table

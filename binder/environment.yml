@@ -7,7 +7,7 @@ dependencies:
   - python=3.12
   - pip
   - anywidget>=0.9.18
-  - charset-normalizer>=3.3
+  - beautifulsoup4>=4.12
   - ipykernel
   - ipywidgets>=8
   - jupyterlab>=4.2

@@ -6,7 +6,7 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -66,12 +66,29 @@ class Unsettled(ValueError):
         super().__init__(str(self.note))
 
 
+class Questions(ValueError):
+    """A file could be read in several ways. Each question's advice is the list of its answers."""
+
+    def __init__(self, questions: Sequence[Note]) -> None:
+        super().__init__(questions)
+        self.questions = list(questions)
+
+    def __str__(self) -> str:
+        return in_words(self, in_python)
+
+
 def in_words(said: str | Exception, spell: Callable[[Arguments], str]) -> str:
     """Put a note or an error in the words of the command line, or of the page.
 
     `spell` says how to give some options there. If there is no way, it returns an empty text, and
     that piece of advice is left out.
     """
+    if isinstance(said, Questions):
+        lines = [f"The file leaves {counted(len(said.questions), 'question')} open."]
+        for question in said.questions:
+            answers = [f"    {_joined('', [answer], spell)}" for answer in question.advice]
+            lines += [f"- {question.evidence}", *answers]
+        return "\n".join(lines)
     note = said.note if isinstance(said, Unsettled) else said
     return _joined(note.evidence, note.advice, spell) if isinstance(note, Note) else str(note)
 
@@ -79,15 +96,12 @@ def in_words(said: str | Exception, spell: Callable[[Arguments], str]) -> str:
 def _joined(
     evidence: str, advice: Iterable[Advice | str], spell: Callable[[Arguments], str]
 ) -> str:
-    sentences, last_how = [evidence], ""
+    sentences = [evidence]
     for piece in advice:
         if isinstance(piece, str):
             sentences.append(piece)
-        elif (how := spell(piece.options)) and how == last_how:
-            sentences[-1] = f"To settle it, {how}."  # One control on the page gives both choices.
-        elif how:
+        elif how := spell(piece.options):
             sentences.append(f"{piece.when}, {how}.")
-            last_how = how
     return " ".join(filter(None, sentences))
 
 

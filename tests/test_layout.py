@@ -15,7 +15,7 @@ from cloneviz import limits
 BASICS = ["limits", "arrays", "messages", "arguments", "files", "labels", "points", "distances"]
 MATHS = ["definition", "radii", "plotting", "weights", "exact", "sampling", "rules"]
 TOOLS = ["scenes", "axioms", "attacks", "validation", "widgets"]
-LAYERS = [*BASICS, *MATHS, *TOOLS, "leaderboards", "course", "cli"]
+LAYERS = [*BASICS, "tables", *MATHS, *TOOLS, "leaderboards", "course", "cli"]
 SOURCES = {
     file.relative_to(ROOT / "cloneviz"): ast.parse(file.read_text(encoding="utf-8"))
     for file in (ROOT / "cloneviz").rglob("*.py")

@@ -35,6 +35,10 @@ def owners():
     return found
 
 
+# CHANGELOG.md has the upgrade step. Left out, these two now let the reader ask.
+BROKEN = {"read_scores": {"repeated", "transpose"}}
+
+
 def is_kept(old_default, new_default):
     """A default that lists all the rules grows at its end when a rule is added."""
     if old_default and old_default.startswith("('g_r', 'f_nu',"):
@@ -60,7 +64,7 @@ def test_a_released_call_still_works(api, owners, name, signature):
     else:
         things = [api[name]]
     for thing in things:
-        assert signature is None or not breaks(signature, parameters(thing))
+        assert signature is None or breaks(signature, parameters(thing)) == BROKEN.get(name, set())
 
 
 @pytest.mark.parametrize(

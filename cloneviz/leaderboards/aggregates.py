@@ -15,7 +15,7 @@ from ..arrays import Floats
 from ..messages import Advice, Unsettled, listed, progress_bar, warn
 from ..points import as_box, merge_clones
 from .scores import ranks
-from .weighing import task_points
+from .weighing import directions
 
 AGGREGATES = ("mean", "borda", "win_rate", "percentile", "g_factor")
 
@@ -69,13 +69,21 @@ class Field:
     def parts(self, weights: Floats, models: Any) -> Floats:
         """What each task adds to the scores of these rows' models, when it gets this weight.
 
-        That is its change of weight times the model's lead over the field on that task.
+        That is its change of weight times the model's lead over the field on that task. A model
+        that lacks a task gains by skipping it, as far as that task is harder than the usual one.
+        With these parts taken away, all models are left with the same change.
         """
-        before, after = self.mass[models], self.mass[models] * weights
-        change = after / after.sum(axis=1)[:, None] - before / before.sum(axis=1)[:, None]
         usual = self.terms.sum(axis=0) / self.table.count().to_numpy()
+        mass, leads = self.mass[models], self.terms[models] - usual
+        whole = self.mass.max(axis=0)  # What a task counts for any model that has it.
+
+        def under(weights: Floats) -> Floats:
+            ease = usual - np.average(usual, weights=whole * weights)
+            shares = whole * weights / (mass @ weights)[:, None]
+            return shares * np.where(mass > 0, leads, -ease)
+
         scale = len(weights) if self.by == "borda" else 1
-        return scale * change * (self.terms[models] - usual)
+        return scale * (under(weights) - under(np.ones(len(weights))))
 
     def rank_range(
         self, weights: Floats | None, count: int, confidence: float, rng: np.random.Generator
@@ -163,7 +171,7 @@ def _general_factor(shares: Floats, weights: Floats, tol: float = 1e-9) -> tuple
     easiness = (observed * present).sum(axis=0) / present.sum(axis=0)
     g = ((observed - easiness) * counted).sum(axis=1) / counted.sum(axis=1)
     # A task answers for its near copies' leverage too, or a few of them would capture g.
-    points = task_points(shares)
+    points = directions(shares)
     alike = csr_array(np.interp(points @ points.T, NEAR_COPIES, (0, 1)))
     alike = alike.maximum(eye_array(len(weights)))
     precision = np.full(len(weights), 20.0)

@@ -11,7 +11,7 @@ from scipy.special import ndtri
 
 from ..arrays import Floats, row_blocks
 from ..messages import Advice, Doubt, brief, counted, listed
-from .weighing import Weighing, task_points
+from .weighing import Weighing, directions
 
 ENOUGH_MODELS = 8  # With fewer, no correlation can be told from chance.
 WEAK = 0.5  # A correlation that explains a quarter of the variance.
@@ -26,7 +26,7 @@ def about_noise(space: Weighing) -> list[str]:
     models, tasks = space.table.shape
     if models < ENOUGH_MODELS or tasks < 3 or space.geometry.source != "scores":
         return []
-    points, closest = task_points(space.table.to_numpy()), np.empty(tasks)
+    points, closest = directions(space.table.to_numpy()), np.empty(tasks)
     for rows in row_blocks(tasks, tasks):
         correlations = points[rows] @ points.T
         # A task that runs backwards to another is no noise. It has a doubt of its own.
@@ -41,6 +41,7 @@ def about_noise(space: Weighing) -> list[str]:
     is_most = weights[is_lonely & (shares > 1)].sum() > 0.5 and not is_lonely.all()
     is_suspect = is_lonely & (shares > (1 if is_most else NOTICEABLE))
     is_suspect |= (closest < WEAK) & (shares > LARGE)
+    is_suspect &= weights > 1 / tasks  # In a large group, even the heaviest may count for little.
     signal = space.geometry.signal
     if signal is not None:
         is_suspect &= (signal < 0.5) | (signal == 1)
@@ -64,7 +65,7 @@ def about_hidden_copies(space: Weighing) -> list[str]:
     if space.geometry.source != "scores":
         return []
     values, names = space.table.to_numpy(), space.table.columns
-    points, is_known = task_points(values), ~np.isnan(values.T)
+    points, is_known = directions(values), ~np.isnan(values.T)
     gapped, backwards = [], []
     for rows in row_blocks(len(names), len(names)):
         as_placed = points[rows] @ points.T

@@ -19,7 +19,7 @@ from .matching import column_for
 from .ranking import RankingPolicy, Standings
 from .scores import MODELS, TASKS, Scores, as_scores, canonical, row_of
 from .tasks import TaskWeights, weigh_tasks
-from .weighing import Weighing, task_points
+from .weighing import Weighing, task_points, task_units
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -69,7 +69,8 @@ def explain(
 
     Notes
     -----
-    Without x, task y would weigh (w(y) + χ(x, y)) / (1 − χ(x, x)), with χ as in `sharing`.
+    Without x, task y would weigh (w(y) + χ(x, y)) / (1 − χ(x, x)), with χ as in `sharing`. That
+    fails only for the task with the widest spread, since the others' unit changes if it goes.
 
     Examples
     --------
@@ -217,16 +218,24 @@ class Explanation:
         names, standings = self.space.table.columns, self._weighted
         if len(names) == 1:
             return None, np.nan
-        before = standings.ranks
-        after = standings.ranks_under(pd.Series(self.space.without(position(task, names)), names))
+        before, j = standings.ranks, position(task, names)
+        weights = pd.Series(self.space.without(j), names)
+        if self.space.table.iloc[:, j].hasnans:  # A model that lacked only this task gets a rank.
+            table = self.scores.table
+            rest = weights.reindex(table.columns, fill_value=0)
+            after = Standings(self.scores, rest, self.rules).ranks
+            before = before.reindex(after.index)
+        else:
+            after = standings.ranks_under(weights)
         is_top = np.fmin(before, after) <= max(self.top, before.min())
         return after.idxmin(), float((after - before)[is_top].abs().max())
 
     def model(self, name: Hashable) -> pd.Series:
         """Split the change from a model's plain score to its weighted one into parts that add up.
 
-        A task's part is its change of weight times the model's lead over the field there. What
-        all models gain alike is the last part, which for the general factor is the refitting.
+        A task's part is its change of weight times the model's lead over the field there. For
+        a task that it lacks, it is what skipping that task does to its score. What all models gain
+        alike is the last part, which for the general factor is the refitting.
         """
         field = self._plain.field
         found = match([name], field.table.index)
@@ -250,11 +259,11 @@ class Explanation:
         space = self.space
         if group is not None and space.groups is None:
             raise ValueError("These weights use no groups, so leave out group.")
-        new = space.with_task(self._place_of(task, errors), group).weights.values
+        new = self._with_task(task, errors, group).weights.values
         taken = pd.Series(space.weights.values - new[:-1], space.table.columns, name="taken")
         return Proposal(float(new[-1]), taken.sort_values(ascending=False))
 
-    def _place_of(self, task: Any, errors: Any) -> Floats:
+    def _with_task(self, task: Any, errors: Any, group: Any) -> Weighing:
         space = self.space
 
         def column(given: Any, name: str, axis: int) -> Floats:
@@ -268,11 +277,17 @@ class Explanation:
         if space.geometry.source == "embeddings":
             names, values = labelled(task)
             place = as_points([*space.geometry.places, np.atleast_1d(values)], "task")[0][-1]
-            return place[pairing(space.geometry.coordinates, names, strict=False)]
+            order = pairing(space.geometry.coordinates, names, strict=False)
+            return space.with_task(place[order], group)
         if space.geometry.source == "distances":
-            return as_points([column(task, "task", TASKS)], "task")[0][0]
-        noise = None if errors is None else column(errors, "errors", MODELS)[:, None]
-        return task_points(column(task, "task", MODELS)[:, None], noise)[0]
+            return space.with_task(as_points([column(task, "task", TASKS)], "task")[0][0], group)
+        # The new task may have the widest spread, and then it sets the unit of the old ones too.
+        values = np.column_stack([space.table.to_numpy(), column(task, "task", MODELS)])
+        noise = np.full(values.shape, np.nan)
+        if errors is not None:
+            noise[:, -1] = column(errors, "errors", MODELS)
+        place = task_points(values, noise)[-1]
+        return space.in_units(task_units(values)[:-1]).with_task(place, group)
 
     def radii(self, radii: Sequence[float] | None = None) -> pd.DataFrame:
         """Each model's rank at each radius; by default from a quarter of this one to four times."""

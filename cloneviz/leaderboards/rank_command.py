@@ -146,7 +146,7 @@ def _read_errors(path: str, scores: Scores, reading: dict[str, Any]) -> pd.DataF
     tables, failures = [], []
     for options in [alike, {}] if alike else [{}]:
         try:
-            read = _read(path, options | {"lower_is_better": False})
+            read = _read(path, {"transpose": False} | options | {"lower_is_better": False})
         except ValueError as error:
             failures.append(error)
             continue
@@ -182,11 +182,11 @@ def _write(text: str, stream: TextIO) -> None:
 # below list them once, so that a flag can be turned into its argument and back again.
 
 
-def _header(text: str) -> int | bool:
+def _header(text: str) -> list[int] | int:
     if text == "none":
         return False
     try:
-        return int(text)
+        return [int(line) for line in text.split(",")] if "," in text else int(text)
     except ValueError:
         raise argparse.ArgumentTypeError(f"give a line's number or none, not {text!r}") from None
 
@@ -224,11 +224,11 @@ READING: dict[str, dict[str, Any]] = {
         "choices": ("keep", "mean"),
         "help": "whether rows with one name are numbered or merged (keep)",
     },
-    "transpose": {"action": "store_true", "help": "the rows are tasks, and the columns models"},
+    "transpose": {"action": argparse.BooleanOptionalAction, "help": "whether the rows are tasks"},
     "header": {
         "type": _header,
         "metavar": "LINE",
-        "help": "the header's line, counted from 1; or none if the table has no header",
+        "help": "the header's line, counted from 1; several to join, as in 1,2; or none",
     },
     "sep": {"type": _separator, "help": "the character between two cells, or the word tab"},
     "decimal": {"metavar": "MARK", "help": "the decimal mark, which is a point or a comma"},
@@ -342,7 +342,7 @@ def _words(name: str, value: Any) -> list[str]:
     if value is None:
         return []
     if name == "transpose":
-        return [flag] if value else []
+        return [flag if value else "--no-transpose"]
     if isinstance(value, bool):
         return [flag, "all" if value else "none"]
     words = []
@@ -354,7 +354,7 @@ def _words(name: str, value: Any) -> list[str]:
 
 def _texts(name: str, value: Any) -> list[str]:
     """What follows the flag, for each time that it is given."""
-    if name == "bounds" and not isinstance(value, str):
+    if name in ("bounds", "header") and isinstance(value, list | tuple):
         return [",".join(map(str, value))]
     if name == "sep" and value == "\t":
         return ["tab"]

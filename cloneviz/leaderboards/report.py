@@ -21,6 +21,7 @@ from ..arrays import Floats
 from ..messages import Arguments, Doubt, counted, in_words
 from ..rules.catalogue import BUILT_IN
 from .explanation import Explanation
+from .linked_rankings import STYLES, linked_rankings, models_shown
 from .ranking import GAP_POLICIES, Standings
 
 FORMAT_VERSION = 1
@@ -134,7 +135,8 @@ class RankingFiles:
             "banner": self._banner(),
             "assumed": escape(self._worded(why.scores.notes[:1])[0]) if why.scores.notes else "",
             "summary": escape(_summary(moved, ranked)),
-            "chart": _chart(moved, ranked),
+            "chart": linked_rankings(models_shown(why.rankings, []), next(iter(moved.index), None)),
+            "styles": STYLES.read_text(encoding="utf-8"),
             "doubts": "".join(
                 f'<p class="doubt"><b>Doubt:</b> {escape(x)}</p>' for x in self._worded(self.doubts)
             ),
@@ -229,14 +231,10 @@ def _table(table: pd.DataFrame, bars: str = "") -> str:
     return f'<div class="scrolls" tabindex="0">{markup}</div>'
 
 
-# The HTML report shows who moved between the two rankings, both in a table and in a chart.
+# The HTML report says who moved between the two rankings, and why.
 
 
 TASKS_NAMED = 2  # Of those that helped a model, and of those that held it back.
-MODELS_DRAWN = 20
-LETTERS = 40
-# The chart's layout, in its own units: where the axis of ranks starts and ends, and a row's height.
-WIDTH, AXIS_LENGTH, ROW, TOP, LETTER = 900, 480, 22, 46, 7.4
 ROUNDING = 1e-9  # Of the size of the scores. A smaller change is no change.
 
 
@@ -286,62 +284,6 @@ def _summary(moved: pd.DataFrame, ranked: int) -> str:
         f"The weights change the rank of {len(moved):,} of the {counted(ranked, 'ranked model')}. "
         f"The largest move is that of {name}, from {before:g} to {after:g}."
     )
-
-
-def _chart(moved: pd.DataFrame, ranked: int) -> str:
-    """An SVG figure with an arrow for each of the largest moves. report.html has its colours."""
-    if moved.empty:
-        return ""
-    drawn = moved.head(MODELS_DRAWN).sort_values("weighted rank", kind="stable")
-    names = [_shortened(str(name)) for name in drawn.index]
-    left = round(min(LETTER * max(map(len, names)) + 30, WIDTH - AXIS_LENGTH - 110))
-    right, height = WIDTH - 130, TOP + ROW * len(drawn)
-
-    def along(rank: float) -> float:
-        return round(left + (right - left) * (rank - 1) / (ranked - 1), 1)
-
-    shapes = [f'<text x="{left - 4}" y="13" class="soft">Rank, with the best on the left</text>']
-    for rank in _ticks(ranked):
-        x = along(rank)
-        shapes.append(f'<path d="M{x},{TOP - 8}V{height}" class="grid"/>')
-        shapes.append(f'<text x="{x}" y="{TOP - 13}" class="soft tick">{rank:,}</text>')
-    told = []
-    for k, (name, (before, after, move)) in enumerate(drawn.iterrows()):
-        y, start, end = TOP + ROW * k + ROW // 2, along(before), along(after)
-        way, back = ("up", 8) if move > 0 else ("down", -8)
-        told.append(f"{name} {'rises' if move > 0 else 'falls'} from {before:g} to {after:g}")
-        shapes.append(
-            f'<g class="{way}"><title>{html.escape(told[-1])}</title>'
-            f'<path d="M{left - 12},{y}H{right + 12}" class="guide"/>'
-            f'<text x="{left - 18}" y="{y + 4}" class="name">{html.escape(names[k])}</text>'
-            f'<path d="M{start},{y}H{end}" class="shaft"/><circle cx="{start}" cy="{y}" r="3.5"/>'
-            f'<path d="M{end - back / 4},{y}l{back},-5v10z" class="head"/>'
-            f'<text x="{right + 20}" y="{y + 4}">{before:g} → {after:g}</text></g>'
-        )
-    alt = html.escape(f"A chart of the moves from plain to weighted rank: {'; '.join(told)}.")
-    caption = "Each arrow runs from a model's plain rank to its weighted rank."
-    if len(drawn) < len(moved):
-        caption += (
-            f" These are the {len(drawn)} largest moves, and a table below explains every move."
-        )
-    return (
-        f'<figure><div class="wide" tabindex="0"><svg viewBox="0 0 {WIDTH} {height + 4}" '
-        f'role="img" aria-label="{alt}">{"".join(shapes)}</svg></div>'
-        f"<figcaption>{caption}</figcaption></figure>"
-    )
-
-
-def _ticks(ranked: int) -> list[int]:
-    """Rank 1, and up to ten round ranks."""
-    steps = (digit * 10**power for power in range(6) for digit in (1, 2, 5))
-    step = next(step for step in steps if ranked <= 10 * step)
-    return sorted({1, *range(step, ranked + 1, step)})
-
-
-def _shortened(name: str) -> str:
-    """Names often differ only at one end, so we cut the middle."""
-    half = LETTERS // 2
-    return name if len(name) <= LETTERS else f"{name[: half - 1]}…{name[-half:]}"
 
 
 # The HTML report ends with the settings, in words that need no knowledge of Python.
@@ -399,7 +341,9 @@ def _readable(settings: Mapping[str, Any]) -> list[tuple[str, str]]:
         del given["missing_tasks"]
     rows = [(label, _meaning(name, given[name])) for name, label in LABELS.items() if name in given]
     for name, value in given.get("reading", {}).items():
-        rows.append((READING_LABELS.get(name, name.replace("_", " ").capitalize()), _text(value)))
+        rows.append(
+            (READING_LABELS.get(name, name.replace("_", " ").capitalize()), setting_as_text(value))
+        )
     return rows
 
 
@@ -423,16 +367,16 @@ def _meaning(name: str, value: Any) -> str:
             return "used" if value else "not used"
         case "noise":
             return f"{value:g} standard deviations"
-    return _text(value)
+    return setting_as_text(value)
 
 
-def _text(value: Any) -> str:
+def setting_as_text(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
         return f"{value:.6g}"
     if isinstance(value, Mapping):
-        return ", ".join(f"{key}: {_text(x)}" for key, x in value.items())
+        return ", ".join(f"{key}: {setting_as_text(x)}" for key, x in value.items())
     if isinstance(value, list | tuple | set):
-        return ", ".join(map(_text, value)) or "none"
+        return ", ".join(map(setting_as_text, value)) or "none"
     return str(value)

@@ -19,7 +19,7 @@ from .weighing import Geometry, Weighing, is_constant
 
 # Times √m. Less lets noisy copies gain and more lets exact ones: see benchmarks/cloning.py.
 DEFAULT_RADIUS = 0.22
-DEFAULT_LOCALITY = 1.0  # For a rule without balls. It is the distance at a correlation of ½.
+DEFAULT_LOCALITY = 1.0  # For a rule without balls. Tasks that far apart differ by one unit.
 # Tasks have no natural box, so a rule that needs one makes no sense for them.
 TASK_RULES = tuple(name for name, rule in BUILT_IN.items() if not rule.needs_box)
 
@@ -110,8 +110,8 @@ def task_weights(
 
     Notes
     -----
-    A task's point is its column, centred and scaled to length 1. Two tasks then lie
-    √(2(1 − correlation)) apart. With errors, its length is its variance's share of signal.
+    A task's point is its column, centred, in a unit that the table's tasks share. So tasks on
+    which the models hardly differ lie together. docs/leaderboards.md has the unit, and its price.
 
     Examples
     --------

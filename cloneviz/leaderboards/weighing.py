@@ -88,19 +88,44 @@ def is_constant(values: Floats) -> Any:
     return ~(spread > 1e-12 * np.fmax.reduce(np.abs(values)))
 
 
-def task_points(values: Floats, errors: Floats | None = None) -> Floats:
-    """Each column centred and scaled to length 1, so that distance is √(2(1 − correlation)).
+def directions(values: Floats) -> Floats:
+    """Each column centred and scaled to length 1, so that products are correlations."""
+    centred = _centred(values)
+    return centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(min=1e-300)
 
-    A task's place depends on its own column only: a gap counts as the column's mean, and a
-    constant column, which has no direction, lies at the origin. With errors, a task's length is
-    its share of signal, so tasks that are only noise meet at the origin too.
+
+def task_points(values: Floats, errors: Floats | None = None) -> Floats:
+    """Each column centred, and measured in its unit.
+
+    Tasks on which the models hardly differ then meet near the origin, where they count as clones.
+    With errors, each task is also drawn in to its share of signal.
     """
+    points = _centred(values) / (len(values) ** 0.5 * task_units(values))[:, None]
+    return points if errors is None else points * _signal_shares(values, errors)[:, None]
+
+
+def task_units(values: Floats) -> Floats:
+    """For each task, the difference in score that counts as 1.
+
+    It is half the widest spread of any task, which no exact clone can move, but at most an eighth
+    of the task's scale. Scores past 100 have no known scale, so they are measured by their spread.
+    """
+    spreads = np.sqrt((_centred(values) ** 2).mean(axis=1))
+    has_scale, scale = _has_scale(values), np.where(np.fmax.reduce(np.abs(values)) > 1, 100, 1)
+    shared = np.minimum(spreads[has_scale].max(initial=0) / 2, scale / 8)
+    return np.where(has_scale, shared, spreads).clip(min=1e-150)
+
+
+def _has_scale(values: Floats) -> Any:
+    return ~(np.fmax.reduce(np.abs(values)) > 100)
+
+
+def _centred(values: Floats) -> Floats:
+    """A row for each task. A gap counts as the task's mean."""
     columns = np.ascontiguousarray(values.T)
     present = ~np.isnan(columns)
     means = np.nansum(columns, axis=1) / np.maximum(present.sum(axis=1), 1)
-    centred = np.where(present & ~is_constant(values)[:, None], columns - means[:, None], 0)
-    points = centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(min=1e-300)
-    return points if errors is None else points * _signal_shares(values, errors)[:, None]
+    return np.where(present & ~is_constant(values)[:, None], columns - means[:, None], 0)
 
 
 def _signal_shares(values: Floats, errors: Floats) -> Floats:
@@ -129,6 +154,15 @@ class Weighing:
         if r == self.r:
             return self
         return replace(self, settings=self.settings._replace(r=r))
+
+    def in_units(self, units: Floats) -> Weighing:
+        """The same tasks, placed as a table with these `task_units` would place them."""
+        places = self.geometry.places * (self._units / units)[:, None]
+        return replace(self, geometry=replace(self.geometry, places=places))
+
+    @cached_property
+    def _units(self) -> Floats:
+        return task_units(self.table.to_numpy())
 
     def with_task(self, place: Floats, group: Any) -> Weighing:
         """One more task, at the end. Its scores are not needed, so the table stays as it is."""
@@ -170,7 +204,7 @@ class Weighing:
             return self._shares_of_voters[task]
         shares, part = np.zeros(len(self.geometry)), self._part_of(task)
         others = part[part != task]
-        before, after = self.weights.values, self.without(task)
+        before, after = self.weights.values, self.in_place_without(task)
         counted = others[(before[others] > 0) & (after[others] > 0)]
         if len(counted) and before[task] > 0:
             growth = (after[counted] / before[counted]).min()
@@ -193,7 +227,19 @@ class Weighing:
         return np.array(rows)
 
     def without(self, task: int) -> Floats:
-        """The weights if this task were dropped."""
+        """The weights if this task were dropped. If it sets the unit, the others move as well."""
+        if self.geometry.source != "scores" or task != self._widest or len(self.geometry) < 3:
+            return self.in_place_without(task)
+        units = task_units(np.delete(self.table.to_numpy(), task, axis=1))
+        return self.in_units(np.insert(units, task, self._units[task])).in_place_without(task)
+
+    @cached_property
+    def _widest(self) -> int:
+        values = self.table.to_numpy()
+        return int((np.linalg.norm(_centred(values), axis=1) * _has_scale(values)).argmax())
+
+    def in_place_without(self, task: int) -> Floats:
+        """The weights if this task were dropped, and the others stayed where they are."""
         weights, part = self.weights.values.copy(), self._part_of(task)
         others = part[part != task]
         if len(others) and self.rule.sharing:

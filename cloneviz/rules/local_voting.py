@@ -483,5 +483,5 @@ def _too_small(balls: Balls, site_weights: Floats) -> list[str]:
         f"At radius {r:.3g} in {counted(dimension, 'dimension')} no two balls overlap enough to "
         f"matter ({overlap:.1%} at most), so only exact copies share their weight. The closest "
         f"pair would share half at r = {closest:.3g}, and a typical point with its nearest "
-        f"neighbour at r = {typical:.3g}. See radius_for."
+        f"neighbour at r = {typical:.3g}."
     ]

@@ -47,7 +47,7 @@ def test_uploads_and_downloads(notebook, tmp_path):
         board.locator("input[type=file]").set_input_files(file)
 
     upload("model,a,b\nx,1,2\ny,oops,3\nz,2,1\n")
-    expect(board.locator(".cv-problem")).to_contain_text("Line 3, column 'a'")
+    expect(board.locator(".cv-notes")).to_contain_text("Line 3, column 'a'")
     type_into(board, "Gaps are", "oops")
     expect(board.locator(".cv-notes")).to_contain_text("3 models ('x', 'y', 'z') on 2 tasks")
     upload("%PDF-1.7")
@@ -73,11 +73,10 @@ def test_an_upload_is_settled_on_the_page(notebook, tmp_path):
     notes = board.locator(".cv-notes")
     file.write_text("net,dataset,top1,top5\nu,s,1,8\nu,t,2,9\nu,w,7,9\nv,s,3,4\nv,t,4,5\nv,w,8,8")
     board.locator("input[type=file]").set_input_files(file)
-    expect(notes).to_contain_text("2 models ('u', 'v') on 3 tasks")
-    expect(notes.locator(".cv-doubt").first).to_contain_text("could be 'top1', 'top5'")
+    press(board, "'net' names models")
+    expect(notes.locator(".cv-doubt").first).to_contain_text("any of 'top1', 'top5'")
     assert "score=" not in notes.inner_text()
-    assert python(page, "b.rankings.index[0]") == "v"
-    board.get_by_label("Scores from").select_option(label="top5")
+    press(board, "'top5'")
     expect(notes).to_contain_text("scores from 'top5'")
     assert python(page, "b.rankings.index[0]") == "u"
     board.get_by_label("Role of s").select_option("lower")
@@ -92,12 +91,14 @@ def test_an_upload_is_settled_on_the_page(notebook, tmp_path):
         "\n\n# Next\n\n| x | r | s |\n|-|-|-|\n| c | 1,500 | 2 |\n| d | 4 | 3 |"
     )
     board.locator("input[type=file]").set_input_files(file)
+    board.get_by_role("button", name="The table").first.click()
     expect(notes).to_contain_text("2 models ('a', 'b')")
-    board.get_by_label("Rows are").select_option(label="tasks")
-    expect(notes).to_contain_text("2 models ('p', 'q')")
-    board.get_by_label("Sheet").select_option(index=1)
-    expect(notes).to_contain_text("decimal or a thousands mark")
-    board.get_by_label("Decimals").select_option(label="0,5")
+    board.get_by_role("checkbox", name="b").uncheck()
+    expect(notes).to_contain_text("1 model ('a')")
+    board.get_by_role("button", name="Next").click()
+    expect(notes).to_contain_text("a decimal mark or a thousands mark")
+    press(board, "It is written 0,5")
+    press(board, "They are tasks")
     expect(notes).to_contain_text("2 models ('r', 's')")
 
     file.write_text("task,group\nc,one\nd,two")
@@ -119,7 +120,7 @@ def test_groups_and_explanations(notebook):
     assert python(page, "b.weights['sciq']") == 1 / 8
     board.get_by_label("Weigh by").select_option(label="scores alone")
     expect(board.get_by_role("tab", name="Table")).to_have_attribute("data-doubts", "1")
-    assert python(page, share) > 0.9
+    assert python(page, share) == 0.74
     board.get_by_role("tab", name="Why").click()
     board.get_by_label("Model to explain").select_option("pythia-70m")
     expect(board.locator(".cv-parts")).to_contain_text("In all")

@@ -197,13 +197,14 @@ def test_the_leaderboards():
     factor = stated(13, r"close to $#\sqrt{m}$")
     models = stated(13, "in # dimensions two unrelated tasks share almost no voters")
     assert models == len(cv.load_example("bbh").table)
-    half = stated(13, "We take #, which is a correlation")
+    half = stated(13, "We take # units")
     assert cv.radius_for(half, models) / models**0.5 == approx(factor, abs=0.005)
     assert shared_fraction(2**0.5, factor * models**0.5, models) < 0.002
     pythia = cv.load_example("pythia")
-    closest = pythia.table.corr().where(~np.eye(65, dtype=bool)).max()
-    luck = stated(15, "a best match of about #")
-    assert closest[pythia.groups == "MMLU"].median() == approx(luck, abs=0.06)
+    centred = pythia.table - pythia.table.mean()
+    standardised = cv.g_r((centred / np.linalg.norm(centred, axis=0)).T, factor * 16**0.5)
+    share = stated(15, "together they would get #")
+    assert standardised[pythia.groups == "MMLU"].sum() == approx(share, abs=0.005)
 
 
 def test_the_uses_beyond_benchmarks():
@@ -233,7 +234,7 @@ def test_the_answers_in_numbers_agree_with_the_results_beside_them():
     assert enough == stated("enough-darts", "Answer: About #")
 
     (share,) = kept_back("guessed-tasks")
-    assert share > stated("guessed-tasks", "Answer: Over #")
+    assert share == approx(stated("guessed-tasks", "Answer: About #"), abs=0.02)
 
     mean, default, *groups = kept_back("real-flood")
     assert round(mean, 2) == stated("real-flood", "about # of the pairs") > default
@@ -247,7 +248,7 @@ def test_the_answers_in_numbers_agree_with_the_results_beside_them():
         ("high-school", "Less", lambda rest, school: school < rest),
         ("same-darts", "Algorithm 4", lambda *cells: cells[14] < cells[11]),
         ("other-aggregates", "None", lambda *moved: min(moved[::2]) > 5 * max(moved[1::2])),
-        ("real-twin", "More", lambda *gains: min(gains) > 1),
+        ("real-twin", "Nearly as much", lambda *gains: 0.85 < gains[-1] < 1),
         ("shrunk-tasks", "No", lambda places: places > 10),
         ("questionnaire", "Maple", lambda *shares: shares[0] < 0.5 < shares[1]),
     ],

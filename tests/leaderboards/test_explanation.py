@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import close
+from helpers import DATA, close
 
 import cloneviz as cv
 
@@ -111,3 +111,29 @@ def test_a_proposed_copy_takes_from_its_original():
 
 
 NAMES = ["+RAG", "=1+1", "<script>x</script>", "-cmd|' /c'!A0"]
+
+
+@pytest.mark.filterwarnings("ignore:.*hardly agree")
+@pytest.mark.parametrize("by", ["mean", "borda", "win_rate", "percentile"])
+def test_with_gaps_the_parts_leave_the_same_change_to_every_model(by):
+    scores = cv.read_scores(DATA / "tables" / "gaps.csv")
+    why = cv.explain(scores, gaps="available", by=by)
+    assert np.ptp([why.model(name).iloc[-1] for name in scores.table.index]) < 1e-9
+    if by == "mean":
+        assert why.model("M07").iloc[:-1].idxmax() == "Proofs"
+
+
+def test_dropping_a_task_gives_a_rank_to_a_model_that_lacked_only_that():
+    table = pd.DataFrame({"a": [9, 5, 1], "b": [8, 3, 4], "c": [np.nan, 2, 7]}, [*"xyz"])
+    assert cv.explain(table).tasks.at["c", "leader"] == "x"
+
+
+def test_a_task_that_sets_the_unit_moves_the_others_as_it_comes_and_goes():
+    table = pd.DataFrame({"a": [50, 54], "b": [50, 53.5], "wide": [50, 58]})
+    whole = cv.task_weights(table, 0.6)
+    proposal = cv.explain(table[["a", "b"]], r=0.6).proposed(table["wide"])
+    assert proposal.weight == pytest.approx(whole["wide"])
+    table["c"] = [50, 52.5]
+    space, rest = cv.explain(table, r=0.6).space, cv.task_weights(table.drop(columns="wide"), 0.6)
+    after = pd.Series(space.without(space.table.columns.get_loc("wide")), space.table.columns)
+    assert after[rest.index].tolist() == pytest.approx(rest.tolist(), abs=1e-6)

@@ -41,7 +41,7 @@ def test_errors_make_noise_one_task_on_pythia():
     ]
     with pytest.warns(UserWarning, match="hendrycksTest.*noise"):
         bare = cv.task_weights(scores, errors=False, groups=False)
-    assert bare[scores.groups == "MMLU"].sum() > 0.9
+    assert bare[scores.groups == "MMLU"].sum() > 0.7
     assert cv.task_weights(scores)[scores.groups == "MMLU"].sum() == pytest.approx(1 / 9)
     weights = cv.task_weights(scores.table, errors=scores.errors.iloc[::-1, ::-1])
     assert weights[scores.groups == "MMLU"].sum() < 0.4

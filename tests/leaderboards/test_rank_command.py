@@ -48,7 +48,7 @@ def scores(in_a_scratch_folder):
         ({"by": "borda"}, "pass --by borda"),
         ({"task": ..., "score": ...}, "set --task and --score"),
         ({"transpose": True, "model": ...}, "pass --transpose and set --model"),
-        ({"transpose": False}, "leave out --transpose"),
+        ({"transpose": False}, "pass --no-transpose"),
         ({"lower_is_better": False}, "pass --lower-is-better none"),
         ({"header": False}, "pass --header none"),
         ({"keep": ["a", "b c"]}, "pass --keep a --keep 'b c'"),

@@ -34,15 +34,15 @@ def test_every_model_that_moved_is_explained(by):
     assert held.startswith(gains.idxmin())
     assert (b"negative part helps" in content) == (by == "borda")
 
-    chart = BeautifulSoup(content, "html.parser").find(["svg", "table"])
-    assert name in chart["aria-label"]
-    assert name in [text.text for text in chart("text")]
+    chart = BeautifulSoup(content, "html.parser").find(class_="cv-rankings")
+    assert [row["title"] for row in chart.select("div.cv-chosen")] == [name, name]
+    assert len(chart("path")) == len(moves)
 
 
 def test_a_report_in_which_nobody_moves_says_so():
     content = report_of(pd.DataFrame({"a": [1.0, 2.0]}, ["x", "y"]))[1]
     assert b"No model moved" in content
-    assert b"<svg" not in content
+    assert content.count(b'class="cv-level"') == 2
 
 
 def test_thousands_of_models_give_a_report_of_a_sensible_size():

@@ -15,25 +15,53 @@ def shuffled(table):
     return table.sample(frac=1, random_state=1).sample(frac=1, axis=1, random_state=2)
 
 
-@pytest.mark.parametrize("name", ["mmlu", "bbh"])
-@pytest.mark.parametrize(("noise", "most"), [(0, 0.10), (0.1, 0.22)])
-def test_twenty_copies_gain_little(name, noise, most):
+def gains_of_copies(name, noise):
+    """What twenty copies of a light, a heavy and some other tasks keep of the mean's gain."""
     table, rng = cv.load_example(name).table, np.random.default_rng(0)
     weights, n = cv.task_weights(table).to_series(), table.shape[1]
-    for task in weights.sort_values().index[:: n // 4]:
+    for task in weights.sort_values().index[np.linspace(0, n - 1, 5).astype(int)]:
         spread = noise * table[task].std()
         copies = {f"copy {k}": table[task] + rng.normal(0, spread, len(table)) for k in range(20)}
         family = cv.task_weights(table.assign(**copies)).to_series()[[task, *copies]].sum()
-        assert family - weights[task] <= most * (21 / (n + 20) - 1 / n)
+        yield (family - weights[task]) / (21 / (n + 20) - 1 / n)
 
 
-def test_tasks_lie_at_their_correlation_distance():
-    table = cv.load_example("glue").table
-    distances = np.sqrt((2 * (1 - table.corr())).clip(lower=0))
-    own = cv.task_weights(table, 1, rule="class_uniform", distances=shuffled(distances))
-    assert_allclose(
-        cv.task_weights(table * np.arange(1, 10) + 5, rule="class_uniform"), own, atol=1e-7
-    )
+@pytest.mark.filterwarnings("ignore:.*hardly agree")
+@pytest.mark.parametrize("name", ["mmlu", "bbh", "mteb", "heim-quality-human"])
+def test_exact_copies_gain_little(name):
+    assert max(gains_of_copies(name, 0)) <= (0.10 if name in ("mmlu", "bbh") else 0.12)
+
+
+@pytest.mark.filterwarnings("ignore:.*hardly agree")
+@pytest.mark.parametrize("name", ["mmlu", "bbh"])
+def test_noisy_copies_of_a_typical_task_gain_little(name):
+    gains = list(gains_of_copies(name, 0.1))
+    assert np.median(gains) <= 0.22
+    assert max(gains) < 0.5  # The widest task is the easiest to copy with noise.
+
+
+@pytest.mark.filterwarnings("ignore:.*hardly agree")
+def test_the_default_weights_beat_the_mean_on_guessed_tasks_and_on_twins():
+    pythia, mteb = cv.load_example("pythia"), cv.load_example("mteb").table
+    assert cv.task_weights(pythia.table)[pythia.groups == "MMLU"].sum() < 0.8
+    singles = [task for task in mteb if not task.endswith(".v2")]
+    before, gains = cv.task_weights(mteb[singles]), []
+    for pair in ([task, f"{task}.v2"] for task in singles if f"{task}.v2" in mteb):
+        gains.append(cv.task_weights(mteb[[*singles, pair[1]]])[pair].sum() - before[pair[0]])
+    assert np.mean(gains) < 2 / 57 - 1 / 56
+
+
+@pytest.mark.parametrize(
+    ("columns", "places"),
+    [
+        ([[50, 58], [70, 72], [9, 9]], [2, 0.5, 0]),  # The unit is half the widest spread, 2.
+        ([[0, 100], [0.25, 0.5]], [4, 1]),  # Here it is an eighth of each scale.
+        ([[50, 58], [1000, 1300], [52, 50]], [2, 1, -0.5]),  # Ratings have a unit of their own.
+    ],
+)
+def test_with_two_models_the_tasks_lie_on_a_line_at_their_spreads(columns, places):
+    weights = cv.task_weights(pd.DataFrame(columns).T, r=2)
+    assert_allclose(weights.values, cv.g_r(np.outer(places, [-1, 1]) / 2**0.5, 2), atol=1e-9)
 
 
 @pytest.mark.parametrize("rule", ["g_r", "f_nu", "class_uniform"])

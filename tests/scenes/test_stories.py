@@ -29,8 +29,6 @@ def test_a_story_is_asked_once_for_each_position_and_keeps_its_colours():
         [3, "D", 2],
     ]
     assert (last["box"], last["reading"]) == (first["box"], "1.0")
-    (recording,) = json.loads(explorer._setup)["recorded"]
-    close(recording["answers"][-1]["panes"][1]["weights"], [0.25] * 4)
 
 
 def test_a_story_of_scenes_may_change_r_and_use_ones_own_rule():

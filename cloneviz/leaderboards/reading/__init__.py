@@ -1,8 +1,9 @@
-"""From a file to `Scores`. Start at read.py, which takes a table through three steps.
+"""From a file to `Scores`. Start at read.py.
 
-First, formats.py turns the bytes into a `Grid` of cells. Then layout.py, roles.py and directions.py
-look at the grid and make a `Plan`, with the evidence for each part of it. Last, `plan.apply`
-carries the plan out, and guesses nothing.
+`cloneviz.tables` reads a table's form, and these files say what it means. layout.py finds the
+models and the tasks, roles.py what is neither, and directions.py which way is better. Each keeps to
+the default unless the file states something else, or its values prove it. Anything else that looks
+suspicious becomes a question.
 
-Result files need no guesses. result_folders.py finds them, and lm_eval.py or mteb.py reads them.
+Result files need no questions. result_folders.py finds them, and lm_eval.py or mteb.py reads them.
 """

@@ -20,7 +20,7 @@ from .runs import (
     is_number,
     without_dropped,
 )
-from .words import LOWER_METRIC, plain
+from .words import LOWER_METRIC, PERHAPS_LOWER, plain
 
 OPTIONS = {"repeated"}
 # The first of these arguments that a run has is the name of its model.
@@ -186,7 +186,7 @@ def _direct(found: Gathered, task: str, metric: str, runs: list[Run]) -> None:
 
 
 def _sounds_lower(metric: str) -> bool:
-    return metric in LOWER or bool(LOWER_METRIC.search(plain(metric)))
+    return metric in LOWER or any(x.search(plain(metric)) for x in (LOWER_METRIC, PERHAPS_LOWER))
 
 
 def _metrics(run: Run) -> list[str]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...messages import Advice, Note, counted, listed
-from .formats import decode
+from ...tables.formats import decode
 from .options import Options
 from .runs import (
     ANOTHER_METRIC,
@@ -310,7 +310,7 @@ def _metric_names(metrics: dict[str, Any]) -> list[str]:
 def _model(folder: Path, encoding: str | None) -> tuple[str, str]:
     """Find the name and the revision of the model whose files are in this folder."""
     with suppress(OSError, ValueError, LookupError, TypeError):
-        about = json.loads(decode((folder / ABOUT_MODEL).read_bytes(), encoding)[0])
+        about = json.loads(decode((folder / ABOUT_MODEL).read_bytes(), encoding))
         if about["name"]:
             return str(about["name"]), str(about.get("revision") or folder.name)
     name, outer = folder.name, folder.parent.name

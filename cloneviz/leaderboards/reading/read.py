@@ -1,31 +1,30 @@
-"""`read_scores`, which chooses among a file's tables and has a plan made for reading one.
-
-A file that gives each task's group is read here too.
-"""
+"""`read_scores`, and the steps from a table to its scores. A file of groups is read here too."""
 
 import os
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
+
+import numpy as np
+import pandas as pd
 
 from ... import files
-from ...arguments import at_most
-from ...limits import MAX_FILE_BYTES
-from ...messages import Advice, Doubt, Note, Unsettled, brief, in_words, listed, raise_doubts
-from ..scores import Scores
-from . import formats, words
+from ...arrays import Floats
+from ...messages import Advice, Note, Questions, brief, listed, raise_doubts
+from ...tables import formats
+from ...tables.grid import spread, text, tidy
+from ...tables.table import NoTableError, contents, load_table
+from ..scores import Scores, check_size
+from . import words
 from .directions import find_directions
-from .grid import Grid, NoScoresError, Sheet, text
-from .layout import find_body, find_layout
+from .finish import finish
+from .layout import find_layout
 from .options import Options
-from .plan import Plan, apply, rough_table, used
 from .result_folders import as_document, documents, read
-from .roles import find_roles
+from .roles import Roles
 
 Names = str | Iterable[str]
-ANOTHER_SHEET = Advice("To read another", {"sheet": ...})
 GROUP_HEADERS = ("group", "category", "type", "task type")
 
 
@@ -40,9 +39,9 @@ def read_scores(
     lower_is_better: Names | bool | None = None,
     missing: Names = (),
     pairs: str | None = None,
-    repeated: str = "keep",
-    transpose: bool = False,
-    header: int | None = None,
+    repeated: str | None = None,
+    transpose: bool | None = None,
+    header: int | Sequence[int] | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -67,20 +66,21 @@ def read_scores(
     keep, drop : str or list of str
         Columns (or rows) to count or to leave out, whatever their names and values suggest.
     lower_is_better : str, list of str or bool, optional
-        The tasks to flip, or True for all and False for none. By default this is guessed.
+        All the tasks to flip, or True for all and False for none. By default, those that have a
+        downward arrow or a metric such as WER.
     missing : str or list of str
         Further cell texts that mean a gap.
     pairs : {"mean", "first", "last", "ratio"}, optional
         What a cell such as 94.2/92.3 means; by default the mean.
-    repeated : {"keep", "mean"}, default "keep"
-        Whether rows with one name are numbered or merged.
-    transpose : bool, default False
-        True says that the rows are tasks, and `model` that they are not. Else it is guessed.
-    header : int or False, optional
-        The header's line, counted from 1. With False there is none, and the columns are called
-        "column 1", "column 2" and so on.
+    repeated : {"keep", "mean"}, optional
+        Whether rows with one name are numbered or merged. A few such rows are numbered unasked.
+    transpose : bool, optional
+        Whether the rows are tasks. By default they are only under a header such as "Dataset".
+    header : int, list of int or False, optional
+        The header's line, counted from 1, or several to join. With False there is none, and the
+        columns are called "column 1", "column 2" and so on.
     sep, decimal, encoding : str, optional
-        The separator, the decimal mark and the text's encoding; guessed if not given.
+        The separator, the decimal mark and the text's encoding, if the file does not show them.
     sheet : str or int, optional
         Which of the file's tables or sheets, by name or by its index from 0.
     metric : str or list of str
@@ -91,24 +91,26 @@ def read_scores(
     Returns
     -------
     Scores
-        The table. Its first note says what was assumed and who leads as a result, and the
-        others report every guess.
+        The table, with its standard errors if it has any. The first note says who leads, and the
+        others say what was left out or flipped.
 
     Raises
     ------
     ValueError
-        If the file holds no table of scores, is ambiguous, or is past a size limit.
+        If the file could be read in several ways. The message then lists its questions, with the
+        argument for each answer. Also if it holds no table of scores, or is past a size limit.
     OSError
         If it cannot be read.
 
     Warns
     -----
     UserWarning
-        For each doubt: a guess on mixed evidence. It names the argument that settles it.
+        If result files are damaged, or their runs had different settings.
 
     Notes
     -----
-    docs/reading.md lists what is guessed, and how.
+    The first column of text names the models, the columns of numbers are tasks, and higher is
+    better. docs/reading.md lists when the reader departs from that, and when it asks.
 
     Examples
     --------
@@ -119,115 +121,141 @@ def read_scores(
     a       -0.5
     b       -1.5
     """
-    options = Options.checked(**{name: x for name, x in locals().items() if name != "path"})
+    options = Options().but(**{name: x for name, x in locals().items() if name != "path"})
     source: Any = path
-    if hasattr(source, "read"):
-        data = source.read(MAX_FILE_BYTES + 1)
-        at_most(len(data), MAX_FILE_BYTES, "bytes in the file")
-        if isinstance(data, str):
-            data, options = data.encode(), options.but(encoding="utf-8")
-        scores = _from_bytes(data, str(getattr(source, "name", "")), options)
-    elif isinstance(source, list | tuple | Iterator):
+    is_named = isinstance(source, str | os.PathLike)
+    if isinstance(source, list | tuple | Iterator) and not hasattr(source, "read"):
         scores = read(documents(list(source), options.encoding), options)
-    elif isinstance(source, str | os.PathLike) and Path(source).expanduser().is_dir():
+    elif is_named and Path(source).expanduser().is_dir():
         scores = read(documents([source], options.encoding), options)
     else:
-        scores = _from_bytes(files.read_bytes(source), str(source), options)
+        name = str(source if is_named else getattr(source, "name", ""))
+        scores = _from_file(contents(source), name, options)
     raise_doubts(scores.notes)
     return scores
 
 
-def _from_bytes(data: bytes, file_name: str, options: Options) -> Scores:
-    if document := as_document(data, Path(file_name), options.encoding):
+def _from_file(data: bytes | str, name: str, options: Options) -> Scores:
+    if document := as_document(data, Path(name), options.encoding):
         return read([document], options)
     if given := [name for name in ("metric", "split", "languages") if getattr(options, name)]:
         raise ValueError(f"{given[0]} is for result files, but this is a table. See keep and drop.")
-    return choose_table(formats.sheets(data, options), options, file_name).scores()
+    reading = Reading(data, name, options)
+    known = {*reading.layout.models, *reading.layout.tasks, *reading.table.headers}
+    known |= set(map(words.task_name, known))
+    for argument, names in (
+        ("keep or drop", options.keep + options.drop),
+        ("lower_is_better", options.flipped),
+    ):
+        if unknown := set(names) - known:
+            raise ValueError(f"{argument} names no column or row: {listed(sorted(unknown))}.")
+    return reading.scores()
 
 
-class Chosen(NamedTuple):
-    """One of a file's tables, with the plan for reading it."""
+class Reading:
+    """What a table means, as far as that is known, and the `questions` that are still open."""
 
-    sheets: list[Sheet]
-    sheet: int
-    grid: Grid
-    plan: Plan
+    def __init__(self, data: bytes | str, file_name: str, options: Options) -> None:
+        self.options, self.table = options, (table := load_table(data, options))
+        self.layout, self.questions = layout, _ = find_layout(table, options)
+        self.values = layout.arranged(table.values)
+        is_word = layout.arranged(table.is_word, gap=False).astype(bool)
+
+        # The table's columns are judged first, so that its rows are judged without the text.
+        is_wide = layout.form != "transposed"
+        across, down = (layout.tasks, layout.models) if is_wide else (layout.models, layout.tasks)
+        values, is_word = (self.values, is_word) if is_wide else (self.values.T, is_word.T)
+        has_numbers = ~np.isnan(values).all(axis=1) | np.isnan(values).all()
+        columns = Roles(across, values[has_numbers], is_word[has_numbers], options)
+        if layout.form != "long":
+            columns.leave_out_text(are_rows=False)
+        rows = Roles(down, values[:, columns.trusted].T, is_word[:, columns.trusted].T, options)
+        if layout.form != "long":
+            rows.leave_out_text(are_rows=True)
+        self.models, self.tasks = models, tasks = (rows, columns) if is_wide else (columns, rows)
+
+        tasks.look_at(self.values[models.trusted])
+        if layout.form != "long":  # A name under "Dataset" is a task, whatever it sounds like.
+            tasks.leave_out_spreads()
+            tasks.leave_out_details()
+        models.look_at(self.values[:, tasks.trusted].T)
+        if layout.form == "transposed":
+            models.leave_out_spreads()
+            models.leave_out_details()
+        models.leave_out_averages(are_tasks=False)
+        tasks.look_at(self.values[models.trusted])
+        tasks.leave_out_averages(are_tasks=layout.form == "wide")
+        # Among tasks in rows, scales of their own are usual. It is the columns that may be details.
+        if layout.form != "long":
+            columns.doubt_the_odd_ones()
+
+        surroundings = {
+            "the first header": layout.corner,
+            "the title": table.title,
+            "the text beside the table": table.prose,
+            "the file's name": Path(file_name).stem,
+        }
+        self.lower, of_directions = find_directions(tasks, layout.captions, surroundings, options)
+        # A column may look odd only because its decimal mark was misread.
+        numeric = [j for j in tasks.kept if j not in tasks.doubted or tasks.is_numeric[j]]
+        block = np.ix_(models.trusted, numeric)
+        is_there = layout.rows[block] >= 0
+        used = (np.unique(x[block][is_there]) for x in (layout.rows, layout.columns))
+        of_cells, self.notes_on_cells = table.about_cells(*used)
+        self.questions += [*of_cells, *columns.questions(), *rows.questions(), *of_directions]
 
     def scores(self) -> Scores:
-        try:
-            return apply(self.grid, self.plan)
-        except ValueError as error:
-            raise _placed(error, self.sheets, self.sheet) from None
+        if self.questions:
+            raise Questions(self.questions)
+        layout, models, tasks = self.layout, self.models, self.tasks
+        for kind, roles in (("model", models), ("task", tasks)):
+            if not roles.kept:
+                raise NoTableError(f"None of {listed(roles.names)} is left to be a {kind}.")
+        check_size(len(models.kept), len(tasks.kept))
 
+        def frame(values: Floats) -> pd.DataFrame:
+            names = [models.names[i] or "(unnamed)" for i in models.kept]
+            chosen = values[np.ix_(models.kept, tasks.kept)]
+            return pd.DataFrame(chosen, names, [tasks.names[j] or "(unnamed)" for j in tasks.kept])
 
-def _placed(error: ValueError, sheets: list[Sheet], k: int) -> ValueError:
-    """If a file has several tables, an error must say which of them it is about."""
-    if len(sheets) == 1:
-        return error
-    note = error.note if isinstance(error, Unsettled) else Note(str(error))
-    place = f"In the table at {brief(sheets[k].name)}, which is one of {len(sheets)}"
-    return Unsettled(f"{place}: {note.evidence}", *note.advice, ANOTHER_SHEET)
+        notes = [*self.table.notes, *models.notes(), *tasks.notes(), *self.notes_on_cells]
+        if layout.form != "long":
+            is_wide = layout.form == "wide"
+            turn = Advice(f"If they are {'tasks' if is_wide else 'models'}", {"transpose": is_wide})
+            notes.append(Note(f"Read the rows as {'models' if is_wide else 'tasks'}.", turn))
+        errors = frame(self._errors())
+        is_lower = np.isin(tasks.kept, list(self.lower))
+        # In long form, a model appears twice only where its scores agree or were to be merged.
+        options = self.options.but(repeated="mean") if layout.form == "long" else self.options
+        return finish(
+            frame(self.values), is_lower, notes, options, errors if errors.count().any() else None
+        )
 
-
-def choose_table(sheets: list[Sheet], options: Options, file_name: str) -> Chosen:
-    """The table that was asked for, or else the first with several models and several tasks."""
-
-    def size(chosen: Chosen) -> int:
-        return min(len(used(chosen.plan.models)), len(used(chosen.plan.tasks)), 2)
-
-    names, found, failures = [sheet.name for sheet in sheets], [], {}
-    order = sorted(range(len(sheets)), key=lambda k: sheets[k].is_hidden)
-    for k in order if options.sheet is None else [_sheet_index(options.sheet, names)]:
-        try:
-            grid = sheets[k].read()
-            found.append(Chosen(sheets, k, grid, _guess(grid, options, file_name)))
-        except ValueError as error:
-            failures[k] = error
-        if found and size(found[-1]) > 1:
-            break
-    troubles = [x for x, error in failures.items() if not isinstance(error, NoScoresError)]
-    if not found or (troubles and max(map(size, found)) < 2):
-        if not failures:
-            raise NoScoresError("The file holds no table.")
-        k = (troubles or list(failures))[0]
-        raise _placed(failures[k], sheets, k)
-
-    chosen = max(found, key=size)
-    if len(sheets) == 1:
-        return chosen
-    others = listed(name for k, name in enumerate(names) if k != chosen.sheet)
-    said = f"Read the table at {brief(names[chosen.sheet])}, and not {others}."
-    if troubles:
-        why = in_words(failures[troubles[0]], lambda arguments: "")
-        said += f" {brief(names[troubles[0]])} could not be read: {why}"
-    note = (Doubt if troubles else Note)(said, ANOTHER_SHEET, kind="sheet")
-    return chosen._replace(plan=replace(chosen.plan, notes=(note, *chosen.plan.notes)))
-
-
-def _guess(grid: Grid, options: Options, file_name: str = "") -> Plan:
-    """Make all of the reader's guesses about a grid, and let the options override them."""
-    grid = grid.with_gaps(options.missing)
-    body = find_body(grid, options.header)
-    layout, of_layout = find_layout(body, options)
-    table = rough_table(grid, layout, grid.values)
-    models, tasks, of_roles = find_roles(body, layout, table)
-    tasks, of_directions = find_directions(body, layout, table, models, tasks, file_name)
-    notes = (*grid.notes, *body.notes, *of_layout, *of_roles, *of_directions)
-    return Plan(layout, models, tasks, options, notes).overridden()
-
-
-def _sheet_index(sheet: str | int, names: list[str]) -> int:
-    if sheet in names:
-        return names.index(str(sheet))
-    if str(sheet) in map(str, range(len(names))):
-        return int(sheet)
-    raise ValueError(f"sheet={brief(sheet)} is not one of {listed(names)}, nor its index from 0.")
+    def _errors(self) -> Floats:
+        """They come from cells such as "61.2 ± 1.3", or from a column beside the scores."""
+        table, layout = self.table, self.layout
+        spreads = np.full(table.values.shape, np.nan)
+        if not words.OTHER_SPREAD.search(words.plain(f"{table.title} {table.prose}")):
+            is_special = table.is_number & ~table.grid.is_plain[table.rows, : len(table.headers)]
+            codes, cells = pd.factorize(table.cells[is_special])
+            spreads[is_special] = np.array([spread(x, table.grid.decimal or ".") for x in cells])[
+                codes
+            ]
+        if layout.errors is not None:
+            spreads[:] = table.values[:, [layout.errors]]
+        errors = layout.arranged(spreads)
+        for task, column in self.tasks.error_of.items():
+            errors[:, task] = self.values[:, column]
+        for model, row in self.models.error_of.items():
+            errors[model] = self.values[row]
+        return np.abs(errors)
 
 
 def read_groups(path: str, tasks: Iterable[str], data: bytes | None = None) -> dict[str, str]:
     """The tasks' column is found by the names in it, so a header is optional."""
     data = files.read_bytes(path) if data is None else data
-    tidied = (list(map(text, row)) for row in formats.sheets(data, Options())[0].read().cells)
+    page = formats.sheets(data, None, None)[0].read()
+    tidied = ([words.task_name(tidy(text(cell))) for cell in row.cells] for row in page.rows)
     rows = [row for row in tidied if sum(map(bool, row)) > 1]  # Not a title, nor a task alone.
     known, columns = set(tasks), [x for x in zip_longest(*rows, fillvalue="") if any(x)]
     names = max(columns, key=lambda column: len(known.intersection(column)), default=())

@@ -1,6 +1,5 @@
 """Folders of result files, each of which holds one model's run on some tasks."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -12,13 +11,13 @@ import numpy as np
 import pandas as pd
 
 from ... import files
-from ...arguments import TooLargeError, at_most
+from ...arguments import at_most
 from ...limits import affordable
 from ...messages import Advice, Note, Unsettled, brief, counted, listed, progress_bar
+from ...tables.formats import decode, json_document, refuse_other_tools
 from ..scores import Scores, check_size
 from . import lm_eval, mteb
-from .finish import as_asked, finish
-from .formats import decode, json_document, refuse_other_tools
+from .finish import finish
 from .options import Options
 from .runs import Document, unreadable
 
@@ -54,12 +53,14 @@ def documents(paths: Iterable[files.FilePath], encoding: str | None = None) -> l
     return read
 
 
-def as_document(data: bytes, path: Path, encoding: str | None = None) -> Document | None:
+def as_document(data: bytes | str, path: Path, encoding: str | None = None) -> Document | None:
     """Read one file if a tool wrote it. If it may be a table, return None."""
+    if isinstance(data, str):
+        data, encoding = data.encode(), "utf-8"
     opening = _opening(data)
     if SAMPLES.match(opening) and (path.name.startswith("samples_") or b'resps"' in data):
         return Document(path.absolute(), None, opening)
-    if "{" not in opening:
+    if "{" not in opening or opening.startswith("PK"):  # A workbook begins so.
         return None
     document = _parsed(data, path.absolute(), encoding)
     return document if _tool(document) else None
@@ -88,18 +89,12 @@ def _glanced_at(path: Path) -> Document:
 
 def _parsed(data: bytes, path: Path, encoding: str | None) -> Document:
     try:
-        text, notes = decode(data, encoding)
-    except TooLargeError as error:
-        return Document(path, error, _opening(data))
-    except ValueError:
-        return Document(path, UnicodeError("Its bytes could not be decoded."), _opening(data))
-    try:
-        content = json_document(text)
+        content = json_document(decode(data, encoding))
     except ValueError as error:
         content = error
     if content is None:
         content = ValueError("It holds no JSON.")
-    return Document(path, mteb.slimmed(content), text[:200], tuple(notes))
+    return Document(path, mteb.slimmed(content), _opening(data))
 
 
 def _tool(document: Document) -> str | None:
@@ -120,7 +115,6 @@ def read(found: list[Document], options: Options) -> Scores:
     ours = [x for x in found if _tool(x)]
     gathered = TOOLS[tool].gather(ours, options)
     notes: list[str] = [Note(f"From {counted(len(ours), 'file')} of {tool}.", kind="source")]
-    notes += dict.fromkeys(note for document in ours for note in document.notes)
     notes += gathered.all_notes()
     notes += _on_skipped([x for x in found if not _tool(x) and x.path.name != mteb.ABOUT_MODEL])
     if options.drop:
@@ -140,9 +134,10 @@ def read(found: list[Document], options: Options) -> Scores:
         for part in (gathered.scores, gathered.errors)
     )
     is_lower = raw.columns.isin(gathered.lower)
+    if unknown := set(options.flipped) - set(tasks):
+        raise ValueError(f"lower_is_better names no task: {listed(sorted(unknown))}.")
     if options.lower_is_better is not None:
-        is_lower, of_directions = as_asked(tasks, options, gathered.lower)
-        notes += of_directions
+        is_lower = raw.columns.isin(options.flipped) | (options.lower_is_better is True)
     groups = pd.Series({task: gathered.groups.get(task, task) for task in tasks}, name="group")
     return finish(
         raw,
@@ -175,25 +170,10 @@ def _on_skipped(others: list[Document]) -> list[Note]:
     return notes
 
 
-# If no tool of ours wrote the files, the refusal says what they are and how pandas could read them.
+# If no tool of ours wrote the files, the refusal says what they are.
 
 
 INSTEAD = "pass it in place of the scores, after negating any task on which lower is better"
-# For each suffix: what we suppose that a file holds, and how pandas would then read the file p.
-RECIPES = {
-    ".csv": (
-        "tasks in its first column and scores in its last",
-        "pd.read_csv(p, index_col=0).iloc[:, -1]",
-    ),
-    ".tsv": (
-        "tasks in its first column and scores in its last",
-        "pd.read_table(p, index_col=0).iloc[:, -1]",
-    ),
-    ".json": (
-        "a score or a list of scores under each task's name",
-        "pd.read_json(p, typ='series').map(np.mean)",
-    ),
-}
 
 
 def _refusal(found: list[Document]) -> ValueError:
@@ -208,7 +188,7 @@ def _refusal(found: list[Document]) -> ValueError:
         return _of_samples(samples[0])
     neither = "lm-evaluation-harness or MTEB"
     counts = Counter(x.path.suffix for x in found)
-    suffix = max(RECIPES, key=lambda x: counts[x])
+    suffix = max((*OTHER_SUFFIXES, ".json"), key=lambda x: counts[x])
     alike = [x for x in found if x.path.suffix == suffix]
     if len(alike) < 2:
         quoted = f" {_quoted(found[0])}" if found else ""
@@ -216,16 +196,11 @@ def _refusal(found: list[Document]) -> ValueError:
             f"There is no result file of {neither} here.{quoted} "
             "To read a table, name that one file, and not a folder or a list."
         )
-    layout, reading = RECIPES[suffix]
-    name = "p.stem" if len({x.path.stem for x in alike}) == len(alike) else "p.parent.name"
-    root = os.path.commonpath([x.path for x in alike])
     return ValueError(
         f"None of these {counted(len(alike), f'{suffix} file')} is from {neither}, and cloneviz "
         f"does not read other folders with one file for each model. {_quoted(alike[0])} "
         "If one file holds the whole table, name that file. Otherwise build a DataFrame with a "
-        f"row for each model, and {INSTEAD}. For example, if a file has {layout}:\n"
-        f"    files = Path({root!r}).rglob('*{suffix}')\n"
-        f"    table = pd.DataFrame({{{name}: {reading} for p in files}}).T"
+        f"row for each model and a column for each task, and {INSTEAD}."
     )
 
 

@@ -21,7 +21,6 @@ class Document(NamedTuple):
     path: Path
     content: Any
     opening: str = ""  # A refusal quotes these first characters of the file.
-    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

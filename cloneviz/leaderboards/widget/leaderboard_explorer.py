@@ -18,17 +18,18 @@ from ...widgets.base import Widget, as_picture
 from ...widgets.scene_widget import chosen
 from ...widgets.scripts import script, stylesheet
 from ..datasets import load_example
+from ..linked_rankings import STYLES
 from ..report import RankingFiles
 from ..scores import as_scores
-from .state import OWN, TABS, Comparison, TableState
-from .view import describe, on_the_page
+from .state import OWN, TABS, Choices, Comparison, TableState
+from .table_view import on_the_page
+from .view import describe
 
 STATIC = Path(__file__).parent / "static"
 COMMANDS = (
     "open_example",
     "upload",
     "settle",
-    "assign",
     "discard",
     "upload_groups",
     "rank",
@@ -91,7 +92,7 @@ class LeaderboardExplorer(Widget):
     """
 
     _esm = script(STATIC / "leaderboard.js")
-    _css = stylesheet(STATIC / "leaderboard.css")
+    _css = stylesheet(STYLES, STATIC / "leaderboard.css")
     UNDO_STEPS = 20  # Each may hold a copy of the table.
     # These commands only look around.
     NOT_UNDONE = frozenset({"select_task", "select_model", "open_tab", "export"})
@@ -111,11 +112,16 @@ class LeaderboardExplorer(Widget):
         if "upload" in self._controls and "table" not in self._tabs:
             self._tabs.append("table")  # An upload opens it, to show how the file was read.
         rule = choose(rule)
-        if isinstance(scores, str):
-            state = TableState.of(scores, load_example(scores), rule, r, by)
-        else:
-            state = TableState.of(OWN, scores, rule, r, by, own=("your table", as_scores(scores)))
-        state = state.but(own_rule=rule if rule.is_own else None)
+        example, own = (scores, None) if isinstance(scores, str) else (OWN, as_scores(scores))
+        state = TableState.of(
+            example,
+            own or load_example(example),
+            rule,
+            by,
+            choices={example: Choices(radii={rule.name: r})},
+            own=own and ("your table", own),
+            own_rule=rule if rule.is_own else None,
+        )
         self._past: deque[TableState] = deque(maxlen=self.UNDO_STEPS)
         self._gesture: str | None = None
         self._show(state.open_tab(tab if tab in self._tabs else self._tabs[0]))

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
@@ -21,16 +21,30 @@ from ...rules.rule import Rule
 from ..aggregates import AGGREGATES
 from ..datasets import load_example
 from ..explanation import Explanation
+from ..matching import by_task
 from ..ranking import RankingPolicy
 from ..reading.read import read_groups
-from ..scores import Scores, as_scores, canonical, ranks
+from ..scores import Scores, canonical, ranks
 from ..tasks import TASK_RULES, TaskWeights, weigh_tasks
-from ..weighing import task_points
+from ..weighing import directions
 from .upload import Upload
 
 TABS = ("ranking", "tasks", "why", "table")
 OWN = ""  # Among the examples' names, or the rules', the reader's own.
 MOST_COPIES = 40
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the reader chose for one table. It outlasts other tables, rules and readings."""
+
+    radii: Mapping[str, float | None] = field(default_factory=dict)  # By the rule's name.
+    gaps: str | None = None
+    unused: tuple[str, ...] = ()  # Of "errors" and "groups".
+    groups: Mapping[Any, str] = field(default_factory=dict)  # These replace the table's own.
+    doubts: tuple[str, ...] = ()  # About an uploaded file of groups.
+    copies: int = 0
+    model: Hashable = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +55,7 @@ class TableState:
     attacked: Comparison  # With the copies, if there are any.
     model: Hashable  # The one that the copies boost.
     task: Hashable  # The one whose sharing is shown.
+    choices: Mapping[str, Choices]  # For each table that has been open.
     asked_about: Hashable = None  # The model that was chosen in the Why tab, if any.
     copies: int = 0
     noise: float = 0.1
@@ -51,31 +66,43 @@ class TableState:
     unread: Upload | None = None  # An upload, or a correction, that gives no table yet.
 
     @classmethod
-    def of(
-        cls, example: str, scores: Any, rule: Rule, r: float | None, by: str, **kept: Any
-    ) -> Self:
-        scores = as_scores(scores)
-        table = scores.table
+    def of(cls, example: str, scores: Scores, rule: Rule, by: str, **kept: Any) -> Self:
+        """Show a table with all that was chosen for it."""
+        table, chosen = scores.table, kept["choices"].get(example, Choices())
         remedy = "task_weights takes more."
         # Each step that can be undone keeps its own tables of what every pair of tasks shares.
         at_most(table.shape[1], affordable(memory=500, power=2), "tasks for the widget", remedy)
-        # The spreads in an upload may not be standard errors, so they wait to be chosen.
-        is_upload = example == OWN and kept.get("file")
-        in_use = dataclasses.replace(scores, errors=None) if is_upload else scores
-        honest = Comparison(in_use, rule, r, one_of(by, "by", AGGREGATES), _usual_gaps(table))
-        lightest = honest.weights.idxmin()
-        return cls(example, scores, honest, honest, _underdog(honest), lightest, **kept)
+        scores = _with_groups(scores, chosen)
+        in_use = dataclasses.replace(scores, **dict.fromkeys(chosen.unused))  # type: ignore[arg-type]
+        gaps = chosen.gaps or ("unranked" if table.notna().all(axis=1).any() else "available")
+        r = chosen.radii.get(rule.name)
+        honest = Comparison(in_use, rule, r, one_of(by, "by", AGGREGATES), gaps)
+        is_ranked = chosen.model in honest.rankings.dropna().index
+        model = chosen.model if is_ranked else _underdog(honest)
+        kept = {"task": honest.weights.idxmin()} | kept
+        return cls(example, scores, honest, honest, model, copies=chosen.copies, **kept).attack()
 
     def but(self, **changes: Any) -> Self:
         return dataclasses.replace(self, **changes)
 
-    def open_example(self, name: str) -> Self:
+    @property
+    def _chosen(self) -> Choices:
+        return self.choices.get(self.example, Choices())
+
+    def _choose(self, **changes: Any) -> Self:
+        chosen = dataclasses.replace(self._chosen, **changes)
+        return self.but(choices={**self.choices, self.example: chosen})
+
+    def open_example(self, name: str, rule: Rule | None = None, by: str | None = None) -> Self:
         scores = self.own[1] if name == OWN and self.own else load_example(name)
-        kept = {"noise": self.noise, "tab": self.tab, "own": self.own, "own_rule": self.own_rule}
-        return self.of(name, scores, self.honest.rule, None, self.honest.by, file=self.file, **kept)
+        lasting = ["choices", "noise", "tab", "own", "own_rule", "file"]
+        if name == self.example:
+            lasting += ["task", "asked_about", "unread"]
+        kept = {part: getattr(self, part) for part in lasting}
+        return self.of(name, scores, rule or self.honest.rule, by or self.honest.by, **kept)
 
     def upload(self, name: str, data: bytes) -> Self:
-        file = Upload.of(name, data)
+        file = Upload(name, data)
         file.require_a_way_forward()
         return self._showing(file)
 
@@ -84,13 +111,8 @@ class TableState:
         """The upload that the Table tab shows, if there is one."""
         return self.unread or (self.file if self.example == OWN else None)
 
-    def settle(self, option: str, value: Any) -> Self:
-        return self._showing(self.editable.settle(option, value)) if self.editable else self
-
-    def assign(self, key: list[Any], role: str) -> Self:
-        axis, name, earlier = key
-        file = self.editable
-        return self._showing(file.assign((axis, name, earlier), role)) if file else self
+    def settle(self, answer: dict[str, Any]) -> Self:
+        return self._showing(self.editable.settle(answer)) if self.editable else self
 
     def discard(self) -> Self:
         return self.but(unread=None)
@@ -100,44 +122,20 @@ class TableState:
         scores = file.outcome.scores
         if scores is None:
             return self.but(unread=file, tab="table")
-        if self.example == OWN and self.file and self.file.data is file.data:
-            return self._corrected(file, scores)
-        shown = self.but(file=file, own=(file.name, scores), tab="table")
-        return shown.open_example(OWN)
+        is_new = not self.file or self.file.data is not file.data
+        choices = {**self.choices, OWN: Choices()} if is_new else self.choices
+        own = {"own": (file.name, scores), "file": file, "choices": choices}
+        return self.but(unread=None, tab="table", **own).open_example(OWN)
 
-    def _corrected(self, file: Upload, scores: Scores) -> Self:
-        """Show the same file as it is now read, with all the settings that still apply."""
-        old, tasks = self.honest, self.scores.table.columns
-        # A task that is left out for now gets its group back if it returns.
-        groups = {task: x for task, x in file.groups.items() if task not in tasks} | self._groups
-        scores = _with_groups(scores, groups)
-        own = {"own": (file.name, scores), "file": file.but(groups=groups)}
-        state = self.but(**own).open_example(OWN).use(knowledge_of(old.scores))
-        if old.gaps != _usual_gaps(old.table):
-            state = state.rank(gaps=old.gaps)
-        state = state.rank(r=old.r).but(asked_about=self.asked_about)
-        if self.model in state.honest.rankings.dropna().index:
-            state = state.but(model=self.model)
-        return state.but(task=self.task).attack(copies=self.copies)
-
-    def rank(self, **changes: Any) -> Self:
-        old = self.honest
-        settings: dict[str, Any] = {
-            "scores": old.scores,
-            "rule": old.rule,
-            "r": old.r,
-            "by": old.by,
-            "gaps": old.gaps,
-        }
-        honest = Comparison(**settings | changes)
-        is_ranked = self.model in honest.rankings.dropna().index
-        return self.but(
-            honest=honest, model=self.model if is_ranked else _underdog(honest)
-        ).attack()
+    def rank(self, by: str | None = None, **changes: Any) -> Self:
+        """Rank by another aggregate, or with other `gaps`, or with another `r`."""
+        if "r" in changes:
+            changes["radii"] = {**self._chosen.radii, self.honest.rule.name: changes.pop("r")}
+        return self._choose(**changes).open_example(self.example, by=by)
 
     def set_rule(self, name: str) -> Self:
-        """Each rule has a scale of its own, so the new one starts from its default length."""
-        return self.rank(rule=self.rules[one_of(name, "name", self.rules)], r=None)
+        """Each rule has a scale of its own, and so it keeps its own length."""
+        return self.open_example(self.example, self.rules[one_of(name, "name", self.rules)])
 
     @property
     def rules(self) -> dict[str, Rule]:
@@ -147,27 +145,20 @@ class TableState:
 
     def use(self, knowledge: list[str]) -> Self:
         """Which of the table's "errors" and "groups" the weights take into account."""
-        unused = {name: None for name in ("errors", "groups") if name not in knowledge}
-        return self.rank(scores=dataclasses.replace(self.scores, **unused))  # type: ignore[arg-type]
-
-    @property
-    def _groups(self) -> dict[Any, str]:
-        return {} if self.scores.groups is None else self.scores.groups.dropna().to_dict()
+        return self.rank(unused=tuple(x for x in knowledge_of(self.scores) if x not in knowledge))
 
     def set_group(self, task: str, group: str) -> Self:
-        return self._grouped(
-            self._groups | {_named(task, self.scores.table.columns): group.strip()}
-        )
+        named = _named(task, self.scores.table.columns)
+        return self._grouped({**self._chosen.groups, named: group.strip()}, [])
 
     def upload_groups(self, name: str, data: bytes) -> Self:
-        tasks = {str(task): task for task in self.scores.table.columns}
-        groups = read_groups(name, tasks, data)
-        return self._grouped({tasks[task]: groups[task] for task in tasks if task in groups})
+        in_file = read_groups(name, map(str, self.scores.table.columns), data)
+        groups, doubts = by_task(in_file, "groups", self.scores)
+        return self._grouped(groups.fillna("").to_dict(), doubts)
 
-    def _grouped(self, groups: dict[Any, str]) -> Self:
-        scores = _with_groups(self.scores, groups)
-        own = (self.own[0], scores) if self.own and self.example == OWN else self.own
-        return self.but(scores=scores, own=own).use(["groups", *knowledge_of(self.honest.scores)])
+    def _grouped(self, groups: dict[Any, str], doubts: list[str]) -> Self:
+        unused = tuple(x for x in self._chosen.unused if x != "groups")
+        return self.rank(groups=groups, doubts=tuple(doubts), unused=unused)
 
     def attack(self, model: str | None = None, copies: Any = None, noise: Any = None) -> Self:
         boosted = self.model if model is None else _named(model, self.honest.table.index)
@@ -180,6 +171,7 @@ class TableState:
         attacked = self.honest.attacked(best, copies, noise) if copies else self.honest
         task = best if copies or self.task not in attacked.weights.labels else self.task
         state = self if model is None else self.but(model=boosted, asked_about=None)
+        state = state._choose(copies=copies, model=boosted)
         return state.but(attacked=attacked, task=task, copies=copies, noise=noise)
 
     def select_model(self, model: str) -> Self:
@@ -203,13 +195,13 @@ def knowledge_of(scores: Scores) -> list[str]:
     return [name for name in ("errors", "groups") if getattr(scores, name) is not None]
 
 
-def _with_groups(scores: Scores, groups: dict[Any, str]) -> Scores:
+def _with_groups(scores: Scores, chosen: Choices) -> Scores:
+    if not chosen.groups:
+        return scores
+    groups = {**({} if scores.groups is None else scores.groups.dropna()), **chosen.groups}
     known = {task: group for task, group in groups.items() if group and task in scores.table}
-    return dataclasses.replace(scores, groups=pd.Series(known) if known else None)
-
-
-def _usual_gaps(table: pd.DataFrame) -> str:
-    return "unranked" if table.notna().all(axis=1).any() else "available"
+    notes = (*scores.notes, *chosen.doubts)
+    return dataclasses.replace(scores, groups=pd.Series(known) if known else None, notes=notes)
 
 
 def _underdog(comparison: Comparison) -> Hashable:
@@ -261,7 +253,7 @@ class Comparison(Explanation):
     def best_task(self, model: Hashable) -> Hashable:
         """Where the model ranks highest; among equals, where it is furthest above the mean."""
         values, i = self.table.to_numpy(), self.table.index.get_loc(model)
-        return self.table.columns[np.lexsort([-task_points(values)[:, i], ranks(values)[i]])[0]]
+        return self.table.columns[np.lexsort([-directions(values)[:, i], ranks(values)[i]])[0]]
 
     def ceiling(self, model: Hashable) -> float:
         """Its place among the ranked models on its best task, to which copies draw it."""

@@ -1,42 +1,26 @@
 """A `TableState` as the leaderboard's page takes it. static/protocol.d.ts has the types."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...limits import MAX_UPLOAD_BYTES
-from ...messages import Arguments, Doubt, Note, counted, in_words
+from ...messages import counted
 from ...plotting import COLOURS
 from ..aggregates import AGGREGATES
 from ..datasets import example_names
+from ..linked_rankings import linked_rankings, models_shown
 from ..ranking import GAP_POLICIES
 from ..report import signed
 from ..scores import row_of
 from ..tasks import default_length
 from .state import MOST_COPIES, OWN, TableState, knowledge_of
+from .table_view import describe_table
 
-MODELS_LISTED = 500
 PARTNERS_SHOWN = 8
 PARTS_SHOWN = 14
 QUICK_TASKS = 200  # Up to so many, weighing again at other radii keeps up with a click.
-
-# On the page, a note's advice names these controls in place of the arguments.
-OF_THE_RANKING = {"by": "“Rank by”", "gaps": "“Gaps”", "r": "“r”", "rule": "“Rule”"}
-OF_AN_UPLOAD = {
-    "sheet": "“Sheet”",
-    "transpose": "“Rows are”",
-    "model": "“Names from”",
-    "task": "“Tasks from”",
-    "score": "“Scores from”",
-    "decimal": "“Decimals”",
-    "pairs": "“a/b cells”",
-    "repeated": "“Repeats”",
-    "missing": "“Gaps are”",
-    "header": "“Header line”",
-    "encoding": "“Encoding”",
-} | dict.fromkeys(("keep", "drop", "lower_is_better"), "the lists of tasks and models")
 
 
 def describe(state: TableState) -> dict[str, Any]:
@@ -61,28 +45,10 @@ def describe(state: TableState) -> dict[str, Any]:
         "usualR": default_length(honest.rule, len(honest.table)),
         "by": honest.by,
         "gaps": honest.gaps if honest.table.isna().any(axis=None) else None,
-        **_assumptions(state),
+        **describe_table(state),
         "attack": _attack(state),
         **_tasks(state),
         **_models(state),
-    }
-
-
-def _assumptions(state: TableState) -> dict[str, Any]:
-    """The first note, then the doubts, then the rest. Their advice names the page's controls."""
-    file, unread = state.editable, state.unread
-    has_controls = bool(file and (file.outcome.chosen or file.outcome.problem))
-    word = partial(on_the_page, can_be_read_again=has_controls)
-    notes = list(dict.fromkeys([*state.scores.notes, *state.honest.notes]))
-    assumed = [note for note in notes if isinstance(note, Note) and note.kind == "assumed"]
-    notes.sort(key=lambda note: (note not in assumed, not isinstance(note, Doubt)))
-    problem = ""
-    if unread and unread.outcome.problem:
-        problem = f"{unread.name} is not read yet. {word(unread.outcome.problem)}"
-    return {
-        "notes": [{"text": word(x), "isDoubt": isinstance(x, Doubt)} for x in notes],
-        "problem": problem,
-        "preview": file.describe() if file and has_controls else None,
     }
 
 
@@ -111,23 +77,18 @@ def _tasks(state: TableState) -> dict[str, Any]:
 def _models(state: TableState) -> dict[str, Any]:
     """The best of either ranking and the one that is boosted, and a word on all the others."""
     everyone = state.attacked.rankings
-    ranked = everyone.dropna().sort_values("plain rank", kind="stable")
-    places = ranked[["plain rank", "weighted rank"]].rank(method="first").min(axis=1)
-    listed = ranked[(places <= MODELS_LISTED) | ranked.index.isin([state.model, state.explained])]
-    models = [
-        {"name": str(name)}
-        | {
-            way: {"rank": row[f"{way} rank"], "score": f"{row[f'{way} score']:#.4g}".rstrip(".")}
-            for way in ("plain", "weighted")
-        }
-        for name, row in listed.to_dict("index").items()
-    ]
+    ranked, listed = everyone.dropna(), models_shown(everyone, [state.model, state.explained])
+    models = [(str(name), rank) for name, rank in listed["plain rank"].items()]
     words = [f"All {len(ranked):,} ranked models are listed."]
     if len(listed) < len(ranked):
         words = [f"{len(listed):,} of {len(ranked):,} are listed; the download has all."]
     if unranked := len(everyone) - len(ranked):
         words.append(f"{unranked:,} of {len(everyone):,} have gaps, and so no rank: see Gaps.")
-    return {"models": models, "unlisted": " ".join(words)}
+    return {
+        "models": models,
+        "chart": linked_rankings(listed, state.model),
+        "unlisted": " ".join(words),
+    }
 
 
 def _attack(state: TableState) -> dict[str, Any]:
@@ -203,19 +164,3 @@ def _story(state: TableState, row: pd.Series) -> str:
         copies, task = counted(state.copies, "copy", "copies"), state.honest.best_task(state.model)
         sentences.append(f"Both rankings include the attack's {copies} of {task}.")
     return " ".join(sentences)
-
-
-def on_the_page(said: str | Exception, can_be_read_again: bool = False) -> str:
-    """Word a note or an error, and leave out any advice for which the page has no control."""
-    controls = OF_THE_RANKING | (OF_AN_UPLOAD if can_be_read_again else {})
-    if can_be_read_again and isinstance(said, Note) and said.kind == "orientation":
-        controls["model"] = controls["transpose"]  # In Python, `model` also says what the rows are.
-
-    def spell(options: Arguments) -> str:
-        if not options.keys() <= controls.keys():
-            return ""
-        if options == {"header": False}:
-            return "type “none” under “Header line”"
-        return "use " + " and ".join(dict.fromkeys(controls[name] for name in options))
-
-    return in_words(said, spell)

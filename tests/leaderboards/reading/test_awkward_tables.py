@@ -1,4 +1,4 @@
-"""Kinds of table that are easy to misread. Each is read right, doubted or refused."""
+"""Kinds of table that are easy to misread. Each is read right or refused."""
 
 import io
 import json
@@ -9,7 +9,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from helpers import DATA, read
+from helpers import read
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -17,46 +17,6 @@ import cloneviz as cv
 from cloneviz.leaderboards.datasets import example_names
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
-BIRDS = ["Finch", "Heron", "Wren"]
-
-
-def sample(number, **options):
-    return cv.read_scores(next((DATA / "inputs").glob(f"{number}_*")), **options)
-
-
-@pytest.mark.parametrize(
-    ("number", "shape", "best"),
-    [
-        *[(number, (3, 4), "wren") for number in ("01a", "01b", "01c", "01d", "09")],
-        ("02a", (3, 3), "finch"),
-        ("02b", (3, 3), "finch"),
-        ("02c", (2, 2), "finch"),
-        ("04a", (3, 2), "wren"),
-        ("04b", (3, 3), "wren"),
-        ("05", (3, 3), "wren"),
-        ("07a", (3, 2), "wren"),
-        ("07b", (3, 2), "wren"),
-        ("08", (2, 2), "wren"),
-        ("10", (2, 2), "wren"),
-    ],
-)
-def test_the_samples(number, shape, best):
-    scores = sample(number)
-    assert scores.table.shape == shape
-    assert scores.table.mean(axis=1).idxmax().lower().startswith(best)
-    assert scores.notes[0].startswith("{} models (".format(*shape))
-    assert ("lower is better" in scores.notes[0]) == (number in ("02a", "02b", "02c", "04a"))
-
-
-def test_two_levels_other_tables_and_empty_runs():
-    table = sample("06", keep="small / cars").table
-    assert list(table.index) == BIRDS
-    assert list(table) == ["small / birds", "small / cars", "large / birds", "large / cars"]
-    assert "and not 'line 7'" in repr(sample("10"))
-    assert list(sample("10", sheet="line 7").table) == ["needle", "haystack"]
-    assert "4 of the 6 runs of 'Finch' are empty" in repr(sample("11", repeated="mean"))
-    assert (sample("05", lower_is_better=True).table < 0).all(axis=None)
-    assert (sample("02a", lower_is_better=False).table > 0).all(axis=None)
 
 
 HTML = (
@@ -73,11 +33,11 @@ PQ = {"p": {"a": 1.5, "b": 2}, "q": {"a": 3, "b": 5}}
         "Model,a,b\n[p](https://example.org),1.5₂,2\n<a href='x'>q</a>,3,5",
         'Model,a,b,remark\np,1.5,2,"fine,\nmostly"\nq,3,5,good',
         "Model,Average perf. on 2 datasets,a,b\np,1.75,1.5,2\nq,4,3,5",
-        'Model,Zero-shot,CO₂ cost (kg),Latency (ms),Knowledge cutoff,"a.acc_stderr,none",a,b\n'
-        "p,95%,1.2,40,2024/8,.1,1.5,2\nq,⚠️ NA,3.4,50,2023/12,.1,3,5",
+        'Model,Params (B),Knowledge cutoff,"a.acc_stderr,none",a,b\n'
+        "p,7,2024/8,.1,1.5,2\nq,⚠️ NA,2023/12,.1,3,5",
         "<p>Ours<table><tr><td>Model<td>a<td>b<tr><td colspan=3>Open"
         "<tr><td><a href=x>p</a><td>1.5<sup>2</sup><td>2<sub>0.3</sub><tr><td>q<td><b>3</b><td>5",
-        "Model,a,b,Train (s)\np,1.5 (Author et al. 2020),2,0.1\nq,3,5,2.2",
+        "Model,a,b\np,1.5 (Author et al. 2020),2\nq,3,5",
         json.dumps(PQ),
         json.dumps({"version": 1, "rows": [{"model": k} | x for k, x in PQ.items()]}),
         "\n".join(json.dumps({"name": k, "metrics": x}) for k, x in PQ.items()),
@@ -90,57 +50,11 @@ def test_every_form_gives_the_same_scores(text):
 
 
 def test_spans_and_names_in_several_columns():
-    table = read(HTML.format("<tr><td>p<td>1<td>2<td>3<td>9<tr><td>q<td>5<td>9<td>7<td>1")).table
+    rows = "<tr><td>p<td>1<td>2<td>3<td>9<tr><td>q<td>5<td>9<td>7<td>1"
+    table = read(HTML.format(rows), header=[1, 2]).table
     assert table.loc["p"].to_dict() == {"x / a": 1, "x / b": 2, "y / a": 3, "y / b": 9}
     text = "name,variant,A,B\nFinch,small,1,2\nFinch,big,3,4\nWren,small,2,2\nWren,big,5,6"
-    for options in ({}, {"model": ["name", "variant"]}):
-        assert read(text, **options).table.loc["Wren / big"].tolist() == [5, 6]
-
-
-@pytest.mark.parametrize(
-    ("text", "argument", "options"),
-    [
-        (",Finch,Wren\na,61,66\nb,22,25\nc,88,90", "transpose=", {"transpose": True}),
-        (",Finch,Wren\na,61,66\nb,22,25\nc,88,90", "model=''", {"model": ""}),
-        ("Category,p,q\na,1,2\nb,4,3", "model=", {"model": "Category"}),
-        ("Model,x-7B,y-70B\na,1,2\nb,4,3", "model=", {"transpose": True}),
-        (
-            "model,Suite,SuiteA,SuiteB,Other\nx,30,20,40,5\ny,35,31,39,4\nz,21,17,25,7\nw,25,22,28,1",
-            "drop=",
-            {"drop": "Suite"},
-        ),
-        ("model,a,b,items\nx,.5,.7,900\ny,.6,.2,1200", "keep=", {"keep": "items"}),
-        ("Model;A;B\nx;85,123;70.5\ny;80,456;60.5", "decimal=", {"decimal": ","}),
-        (
-            "Rank,Model,a,b\n1,x,1.5,2\n2,y,3,5\n3,z,7,6",
-            "lower_is_better=",
-            {"lower_is_better": True},
-        ),
-        (
-            "|Model|a|b|\n|-|-|-|\n|x|**1**|**2**|\n|y|3|5|\n|z|7|6|",
-            "lower_is_better=",
-            {"lower_is_better": True},
-        ),
-        ("model,a,b\nx,1,OOM\ny,2,OOM\nz,3,4", "missing=", {"missing": "OOM"}),
-        (
-            "model,set,acc,f1\nx,s,1,2\nx,t,3,4\ny,s,2,2\ny,t,5,6",
-            "task=",
-            {"task": "set", "score": "f1"},
-        ),
-    ],
-)
-def test_a_doubt_names_the_argument_that_settles_it(text, argument, options):
-    with pytest.warns(UserWarning, match=argument) as caught:
-        scores = cv.read_scores(io.StringIO(text))  # The warning must point at this very file.
-    assert str(caught[0].message) in scores.notes
-    assert caught[0].filename == __file__
-    assert read(text, **options).table.size
-
-
-def test_the_files_name_is_evidence(tmp_path):
-    (tmp_path / "asr_wer.csv").write_text("model,a,b\nx,1,2\ny,3,5")
-    with pytest.warns(UserWarning, match="name says 'wer'"):
-        assert cv.read_scores("asr_wer.csv").table.loc["x", "a"] == -1
+    assert read(text, model=["name", "variant"]).table.loc["Wren / big"].tolist() == [5, 6]
 
 
 @pytest.mark.parametrize(
@@ -165,22 +79,8 @@ def test_refusals_name_their_cause(text, message):
         read(text)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "model,weights,dataset,acc1,acc5\nv,a,s,1,9\nv,a,t,2,9\nv,b,s,3,9\nv,b,t,4,9",
-        "model,task,metric,value\nx,s,em,1\nx,s,f1,2\ny,s,em,3\ny,s,f1,4",
-    ],
-)
-def test_advice_that_is_followed_gives_the_right_table(text):
-    with pytest.raises(ValueError, match="For the likeliest") as refusal:
-        read(text)
-    advice = str(refusal.value).split("likeliest, pass ")[1].split(". If")[0]
-    assert read(text, **eval(f"dict({advice})")).table.to_numpy().tolist() == [[1, 2], [3, 4]]
-
-
 @given(st.integers(2, 40), st.integers(2, 30), st.integers(0, 999), st.sampled_from([0, 1, 3]))
-def test_a_tidy_table_reads_as_it_is_with_no_doubt(models, tasks, seed, places):
+def test_a_tidy_table_reads_as_it_is_with_no_question(models, tasks, seed, places):
     rng = np.random.default_rng(seed)
     values = (
         50
@@ -194,7 +94,7 @@ def test_a_tidy_table_reads_as_it_is_with_no_doubt(models, tasks, seed, places):
 
 
 @pytest.mark.parametrize("name", example_names())
-def test_the_examples_raise_no_doubt(name):
+def test_the_examples_raise_no_question(name):
     table = cv.load_example(name).table
     assert read(table.to_csv()).table.shape == table.shape
 
@@ -242,7 +142,7 @@ def test_a_workbooks_formats_merges_and_hidden_rows(sheet):
 def test_a_formula_without_a_value_matters_only_among_the_scores(sheet):
     for line, cell in enumerate(["Average", "=B2", "=B3", "=B4"], start=1):
         sheet.cell(line, 4, cell)
-    assert from_sheet(sheet).table.shape == (3, 2)
+    assert from_sheet(sheet, drop="Average").table.shape == (3, 2)
     sheet["B3"] = "=B2/2"
     with pytest.raises(ValueError, match=r"Line 3, column 'a'.*formula with no saved value"):
         from_sheet(sheet)

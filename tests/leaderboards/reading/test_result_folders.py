@@ -283,8 +283,6 @@ def test_a_folder_is_read_in_the_encoding_given():
     path.write_bytes(path.read_text().replace("NAME", "Модель").encode("cp1251"))
     scores = read(documents(["runs"], "cp1251"), Options(encoding="cp1251"))
     assert list(scores.table.index) == ["Модель"]
-    with pytest.raises(Unsettled, match="encoding="):
-        read(documents(["runs"], "utf-8"), Options(encoding="utf-8"))
 
 
 @pytest.mark.parametrize(
@@ -361,11 +359,13 @@ def table_from_refusal(path, quote):
     return names["table"]
 
 
-def test_one_file_for_each_model_is_refused_with_a_recipe_that_works():
-    table = table_from_refusal(CASES / "one_csv_per_model", "dataset,model,MASE")
-    assert (table.shape, table.loc["Finch", "tide"]) == ((3, 3), 1.1)
-    table = table_from_refusal(CASES / "one_json_per_model", '{"Maze": [80.0')
-    assert (table.shape, table.loc["Wren", "Pong"]) == ((3, 3), 7)
+@pytest.mark.parametrize(
+    ("folder", "start"),
+    [("one_csv_per_model", "dataset,model,MASE"), ("one_json_per_model", "Maze")],
+)
+def test_one_file_for_each_model_is_refused_without_a_guess_at_its_scores(folder, start):
+    with pytest.raises(ValueError, match=f"{start}.*build a DataFrame"):
+        cv.read_scores(CASES / folder)
 
 
 def test_samples_are_refused_with_a_recipe_that_works():

@@ -1,10 +1,10 @@
-"""The Table tab edits the plan of an upload, and no correction there erases another setting."""
+"""The Table tab shows an upload as it was read, and no choice on the page erases another."""
 
 import json
 import re
 
 import pytest
-from helpers import PretendPage
+from helpers import DATA, PretendPage
 
 import cloneviz as cv
 
@@ -30,8 +30,17 @@ def do(page, command, **arguments):
     assert not page.send(do=command, **arguments)
 
 
-def roles(page, axis="tasks"):
-    return [(x["name"], x["role"]) for x in page.shown["preview"][axis]["listed"]]
+def roles(page, axis="columns"):
+    return [(x["name"], x["role"]) for x in page.shown["preview"][axis]]
+
+
+def press(page, text):
+    buttons = [x for note in page.shown["notes"] for x in note["answers"]]
+    do(page, "settle", answer=next(x["answer"] for x in buttons if text in x["text"]))
+
+
+def flip(page, task):
+    do(page, "settle", answer={"keep": [task], "switches": {task: True}})
 
 
 def downloaded(page, kind):
@@ -44,7 +53,7 @@ def downloaded(page, kind):
 def test_the_page_begins_with_what_was_assumed(page):
     assert not upload(page, TABLE)
     assert page.shown["tab"] == "table"
-    assert "rows are models and higher is better" in page.shown["notes"][0]["text"]
+    assert "higher is better" in page.shown["notes"][0]["text"]
     assert "'Ada' first" in page.shown["notes"][0]["text"]
     assert not any(re.search(r"\w=", note["text"]) for note in page.shown["notes"])
 
@@ -52,21 +61,24 @@ def test_the_page_begins_with_what_was_assumed(page):
 @pytest.mark.parametrize(
     "correction",
     [
-        {"command": "assign", "key": ["tasks", "Law", 0], "role": "lower"},
-        {"command": "assign", "key": ["models", "Eve", 0], "role": "drop"},
-        {"command": "settle", "option": "model", "value": ["Alias"]},
-        {"command": "settle", "option": "missing", "value": ["OOM"]},
+        [("settle", {"answer": {"switches": {"Law": True}}})],
+        [("settle", {"answer": {"drop": ["Eve"]}})],
+        [("settle", {"answer": {"model": ["Alias"]}})],
+        [("settle", {"answer": {"missing": ["OOM"]}})],
+        [("open_example", {"name": "glue"}), ("open_example", {"name": ""})],
+        [("set_rule", {"name": "uniform"}), ("set_rule", {"name": "g_r"})],
     ],
 )
 def test_a_correction_keeps_every_other_setting(page, correction):
     upload(page, TABLE)
-    do(page, "assign", key=["tasks", "Slips", 0], role="lower")
+    flip(page, "Slips")
     do(page, "set_group", task="Maths", group="exact")
     do(page, "set_group", task="Code", group="exact")
     do(page, "rank", r=0.77)
     do(page, "rank", gaps="available")
     do(page, "attack", copies=3, noise=0.2)
-    do(page, **correction)
+    for command, arguments in correction:
+        do(page, command, **arguments)
     shown = page.shown
     assert ("Slips", "lower") in roles(page)
     assert (shown["r"], shown["gaps"], shown["used"]) == (0.77, "available", ["groups"])
@@ -78,29 +90,50 @@ def test_a_task_that_returns_gets_its_group_back(page):
     upload(page, TABLE)
     for task in ("Maths", "Code"):
         do(page, "set_group", task=task, group="exact")
-    for role in ("drop", "higher"):
-        do(page, "assign", key=["tasks", "Code", 0], role=role)
+    for role in ("drop", "keep"):
+        do(page, "settle", answer={role: ["Code"]})
     assert page.widget.weights["Slips"] == pytest.approx(1 / 3)
 
 
-def test_rows_and_columns_of_one_name_have_a_switch_each(page):
-    upload(page, "Model,a,a,b\nx,1,5,2\nx,3,9,1\ny,2,4,7")
-    do(page, "assign", key=["tasks", "a", 1], role="drop")
-    do(page, "assign", key=["models", "x", 0], role="drop")
-    assert roles(page) == [("a", "higher"), ("a", "drop"), ("b", "higher")]
-    assert page.widget.rankings["plain score"].to_dict() == {"x": 2, "y": 4.5}
+def test_each_sheet_keeps_its_answers_and_its_errors(page):
+    one = "|Model|a|b|\n|-|-|-|\n|x|6 ± 1|2 ± 1|\n|y|7 ± 1|4 ± 1|\n"
+    upload(page, f"# First\n{one}\n# Second\n|Model|c|d|\n|-|-|-|\n|x|1|2|\n|y|3|5|")
+    press(page, "First")
+    flip(page, "b")
+    do(page, "set_group", task="a", group="sums")
+    press(page, "Second")
+    assert roles(page) == [("c", "higher"), ("d", "higher")]
+    press(page, "First")
+    assert roles(page) == [("a", "higher"), ("b", "lower")]
+    assert page.shown["used"] == ["errors", "groups"]
+
+
+def test_an_answer_about_some_tasks_leaves_the_others_as_they_were(page):
+    upload(page, "Model,Slips ?,a,b\np,1,2,3\nq,4,3,1")
+    flip(page, "b")
+    press(page, "Higher is")
+    assert roles(page) == [("Slips ?", "higher"), ("a", "higher"), ("b", "lower")]
+    assert not page.shown["unread"]
+    assert not json.loads(downloaded(page, "json"))["doubts"]
+
+
+def test_repeats_with_errors_can_be_merged(page):
+    upload(page, (DATA / "tables" / "repeats-with-errors.csv").read_text(encoding="utf-8"))
+    press(page, "Merge them")
+    assert (len(page.widget.rankings), page.shown["used"]) == (12, ["errors"])
 
 
 def test_an_unreadable_upload_leaves_the_earlier_table_and_its_record(page):
     upload(page, TABLE)
-    do(page, "assign", key=["tasks", "Slips", 0], role="lower")
+    flip(page, "Slips")
     before = page.widget.rankings
     assert "a PDF" in upload(page, "%PDF-1.7")
     assert ("Slips", "lower") in roles(page)
     upload(page, "model,a,b\nx,1,2\ny,oops,3\nz,2,1")
-    assert "'oops' is not a usable number" in page.shown["problem"]
+    assert "'oops' is not a usable number" in page.shown["notes"][0]["text"]
     assert page.widget.rankings.equals(before)
-    assert json.loads(downloaded(page, "json"))["settings"]["reading"] == {"lower": ["Slips"]}
+    reading = json.loads(downloaded(page, "json"))["settings"]["reading"]
+    assert reading == {"keep": ["Slips"], "lower_is_better": ["Slips"]}
     do(page, "discard")
     assert ("Slips", "lower") in roles(page)
 
@@ -114,16 +147,16 @@ def test_an_unreadable_upload_leaves_the_earlier_table_and_its_record(page):
         "Task,x,y,z\na,61 ± 9,62 ± 8,60 ± 7\nb,20 ± 0.1,40 ± 0.2,70 ± 0.3",
     ],
 )
-def test_an_upload_brings_its_errors_which_wait_to_be_chosen(page, text):
+def test_an_upload_brings_its_errors(page, text):
     upload(page, text)
-    assert (page.shown["known"], page.shown["used"]) == (["errors"], [])
-    do(page, "use", knowledge=["errors"])
+    assert (page.shown["known"], page.shown["used"]) == (["errors"], ["errors"])
     errors = page.widget._state.honest.scores.errors
     assert errors.to_dict("list") == {"a": [9, 8, 7], "b": [0.1, 0.2, 0.3]}
 
 
 def test_errors_survive_repeated_names_and_an_empty_column(page):
     upload(page, "Model,a,b,c\nx,61 ± 9,20 ± 1,\nx,72 ± 8,40 ± 2,\nz,60 ± 7,70,")
+    press(page, "Number them")
     scores = page.widget._state.scores
     by_score = dict(zip(scores.table["a"], scores.errors["a"], strict=True))
     assert by_score == {61: 9, 72: 8, 60: 7}
@@ -135,22 +168,19 @@ def test_a_file_of_groups(page):
     assert not upload(page, "task;group\nMaths;exact\nCode;exact\nOther;x", do="upload_groups")
     assert page.widget.weights["Law"] == pytest.approx(1 / 3)
     assert "none of the tasks" in upload(page, "p,1\nq,2", do="upload_groups")
+    assert not upload(page, "Maths ↑,exact\nCoed,exact", do="upload_groups")
+    assert "names 'Coed', which the table lacks" in page.shown["notes"][1]["text"]
 
 
 def test_an_encoding_and_a_missing_header_are_settled_on_the_page(page):
-    upload(page, "Зяблик,1,2\nКрапивник,4,3\nЦапля,5,7", "cp1251")
-    assert "type “none” under “Header line”" in page.shown["problem"]
-    do(page, "settle", option="header", value=False)
-    assert "use “Encoding”" in page.shown["notes"][1]["text"]
-    do(page, "settle", option="encoding", value="cp1251")
+    upload(page, "Зяблик,1,8\nКрапивник,4,9\nЦапля,5,9", "cp1251")
+    press(page, "no header")
+    do(page, "settle", answer={"encoding": "cp1251"})
     assert page.widget.rankings.index[0] == "Цапля"
+    do(page, "settle", answer={page.shown["preview"]["given"][0]["option"]: None})
+    assert page.shown["unread"]
 
 
-def test_advice_names_the_control_that_settles_a_doubt_once(page):
-    upload(page, ",Finch,Wren\na,61,66\nb,22,25\nc,88,90")
-    assert page.shown["notes"][1]["text"].endswith("as tasks do. To settle it, use “Rows are”.")
-
-
-def test_a_long_list_of_models_says_where_it_stops(page):
-    upload(page, "Model,a,b\n" + "".join(f"m{k},{k % 7}.5,{k % 11}\n" for k in range(230)))
-    assert page.shown["preview"]["models"]["more"] == 30
+def test_each_of_700_models_can_be_reached(page):
+    upload(page, "Model,a,b\n" + "".join(f"m{k},{k % 7}.5,{k % 11}\n" for k in range(700)))
+    assert len(page.shown["preview"]["rows"]) == len(page.shown["models"]) == 700

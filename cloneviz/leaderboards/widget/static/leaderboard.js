@@ -134,7 +134,7 @@ export function render({ model, el }) {
       set(openers[k], { "aria-selected": `${name === open}` });
       show(tabs[name].node, name === open);
     }
-    const doubts = state.notes.filter((note) => note.isDoubt).length + (state.problem ? 1 : 0);
+    const doubts = state.notes.filter((note) => note.isDoubt).length;
     const tableOpener = openers[state.tabs.indexOf("table")];
     if (tableOpener) set(tableOpener, { "data-doubts": doubts > 0 && doubts });
     tabs[open].draw(state);

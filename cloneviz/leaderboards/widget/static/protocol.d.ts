@@ -10,8 +10,7 @@ export type Command = { data?: ArrayBuffer } & (
   | { do: "open_example" | "upload" | "upload_groups" | "set_rule"; name: string }
   | { do: "rank"; r?: number | string; by?: string; gaps?: string }
   | { do: "attack"; model?: string; copies?: number | string; noise?: number | string }
-  | { do: "settle"; option: string; value: unknown }
-  | { do: "assign"; key: RoleKey; role: string }
+  | { do: "settle"; answer: Answer }
   | { do: "use"; knowledge: string[] }
   | { do: "set_group"; task: string; group: string }
   | { do: "select_task"; task: string }
@@ -20,11 +19,8 @@ export type Command = { data?: ArrayBuffer } & (
   | { do: "export"; kind: string }
 );
 
-export interface RankedModel {
-  name: string;
-  plain: { rank: number; score: string };
-  weighted: { rank: number; score: string };
-}
+/** Arguments of `read_scores`, which are added to those that were given before. */
+export type Answer = Record<string, unknown>;
 
 export interface ShownTable extends Shown {
   canUndo: boolean;
@@ -69,7 +65,10 @@ export interface ShownTable extends Shown {
   hasVoters: boolean;
   private: number;
   partners: number[][];
-  models: RankedModel[];
+  /** Each model's name and plain rank. */
+  models: [string, number][];
+  /** The two rankings, as HTML. */
+  chart: string;
   unlisted: string;
   attack: {
     model: string;
@@ -81,20 +80,17 @@ export interface ShownTable extends Shown {
     /** The model's rank before and after, then its best task's weight before and after. */
     cards: Record<string, number[]>;
   };
-  notes: { text: string; isDoubt: boolean }[];
-  problem: string;
+  notes: { text: string; isDoubt: boolean; answers: { text: string; answer: Answer }[] }[];
+  /** The name of an upload that gives no table yet. The notes then say why. */
+  unread: string;
   preview: Preview | null;
 }
 
 /** How an upload was read. */
 export interface Preview {
-  sheets: string[];
-  headers: string[];
-  values: Record<string, unknown>;
-  /** `more` counts those that are not listed. */
-  tasks: { listed: { key: RoleKey; name: string; role: string; remark: string }[]; more: number };
-  models: Preview["tasks"];
+  given: { text: string; option: string }[];
+  missing: string;
+  encoding: string;
+  columns: { name: string; role: string; reason: string; canName: boolean }[];
+  rows: { name: string; role: string; cells: string[] }[];
 }
-
-/** The axis, the name, and how many of that name come before it. */
-type RoleKey = [string, string, number];

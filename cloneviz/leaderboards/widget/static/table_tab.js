@@ -1,16 +1,15 @@
-// What was assumed about the table. For an upload, each assumption can be changed here.
+// How the table was read. For an upload, this is where its questions are answered.
 
-/** @import { Preview, ShownTable } from "./protocol" */
+/** @import { Answer, Preview, ShownTable } from "./protocol" */
 /** @import { Commands } from "./commands.js" */
 /** @import { Controls } from "../../../widgets/static/controls.js" */
-import { asNumber, labelled } from "../../../widgets/static/controls.js";
-import { byPlace, div, html, join, set, show } from "../../../widgets/static/dom.js";
+import { button, labelled } from "../../../widgets/static/controls.js";
+import { div, html, join, set, show } from "../../../widgets/static/dom.js";
 
-const FORMS = { wide: "models", transposed: "tasks", long: "single scores" };
-const TASK_ROLES = { higher: "↑ higher", lower: "↓ lower", drop: "left out" };
-const MODEL_ROLES = { keep: "ranked", drop: "left out" };
+const ROLES = { open: "?", higher: "↑ higher", lower: "↓ lower", drop: "left out", model: "names" };
+const CORNER = { name: "Model", role: "", reason: "", canName: false };
 const ENCODINGS = [
-  [null, "guess"],
+  ["", "guess"],
   ["cp1252", "Western"],
   ["cp1250", "Central European"],
   ["cp1251", "Cyrillic"],
@@ -23,122 +22,111 @@ const ENCODINGS = [
   ["mac_roman", "Old Mac"],
 ];
 
+/** @param {Answer} answer */
+const settle = (answer) => ({ do: /** @type {const} */ ("settle"), answer });
+
 /** @param {Controls<Commands>} controls */
 export function tableTab(controls) {
-  const [problem, notes] = [div("cv-problem"), html("ul")];
-  const questions = div("cv-questions", ...questionsFor(controls));
-  const lists = [
-    roleList(controls, "Tasks, and which way is better", "tasks", TASK_ROLES),
-    roleList(controls, "Models", "models", MODEL_ROLES),
-  ];
+  /** @param {string} text @param {Answer} answer */
+  const answerButton = (text, answer, title = "") =>
+    button(text, title, (node) => controls.shell.act(settle(answer), node));
+  const [heading, notes, given] = [html("b"), html("ul"), div("cv-buttons")];
   const about = "Return to the table that the other tabs show";
   const discard = controls.button("Go back", about, () => ({ do: "discard" }));
-  const said = html("div", { class: "cv-notes", tabindex: 0 }, problem, discard, notes);
-  const node = div("cv-table-tab", questions, said, ...lists.map((list) => list.node));
+  const said = html("div", { class: "cv-notes", tabindex: 0 }, heading, notes, given, discard);
+  const settings = div("cv-buttons", ...formControls(controls));
+  const sheet = sheetView(controls);
+  const node = div("cv-table-tab", said, html("section", {}, settings, sheet.node));
+
   /** @param {ShownTable} state */
-  function draw({ preview, ...state }) {
+  function draw({ preview, unread, ...state }) {
     set(node, { "data-upload": Boolean(preview) });
-    set(problem, { text: state.problem });
-    show(discard, state.problem);
-    show(questions, preview);
-    const update = (item, note) =>
-      set(item, { text: note.text, class: note.isDoubt && "cv-doubt" });
-    join(notes, state.problem ? [] : state.notes, byPlace, () => html("li"), update);
-    for (const list of lists) list.draw(preview);
+    set(heading, { text: unread && `${unread} is not read yet.` });
+    show(discard, unread);
+    show(node.children[1], preview);
+    const item = ({ text, isDoubt, answers }) =>
+      html(
+        "li",
+        { class: isDoubt && "cv-doubt" },
+        text,
+        div("cv-buttons", ...answers.map((x) => answerButton(x.text, x.answer))),
+      );
+    const takeBack = ({ text, option }) =>
+      answerButton(`${text} ✕`, { [option]: null }, "Take this answer back");
+    const byContent = (x) => JSON.stringify(x);
+    join(notes, state.notes, byContent, item, () => {});
+    join(given, preview?.given ?? [], byContent, takeBack, () => {});
+    sheet.draw(preview);
   }
   return { node, draw };
 }
 
-/** @param {Controls<Commands>} controls */
-function questionsFor(controls) {
-  const settle = (option, value) => ({ do: /** @type {const} */ ("settle"), option, value });
-  /** Values go through JSON, since some are lists. @param {(preview: Preview) => any[][]} options */
-  const question = (text, option, options) => {
-    const read = ({ preview }) => {
-      const [offered, value] = [preview ? options(preview) : [], preview?.values[option] ?? null];
-      const listed = offered.map(([x, name]) => [JSON.stringify(x), name]);
-      const key = JSON.stringify(value);
-      if (!listed.some(([x]) => x === key))
-        listed.unshift([key, [value ?? "guess"].flat().join(" + ")]);
-      show(label, offered.length > 1);
-      return { options: listed, value: key };
-    };
-    const label = labelled(
-      text,
-      controls.choice(text, read, (key) => settle(option, JSON.parse(key))),
-    );
-    return label;
-  };
-  const typed = (text, option, parse) => {
-    const read = ({ preview }) => {
-      const value = preview?.values[option] ?? "";
-      return value === false ? "none" : `${value}`;
-    };
-    return labelled(
-      text,
-      controls.field(text, read, () => (x) => settle(option, parse(x.trim()))),
-    );
-  };
-  const columns = ({ headers }) => headers.map((x) => [[x], x || "(no header)"]);
-  const ifLong = (options) => (preview) => (preview.values.form === "long" ? options(preview) : []);
-  const same = (names) => () => names.map((x) => [x, x]);
-  return [
-    question("Sheet", "sheet", ({ sheets }) => sheets.map((name, k) => [k, name])),
-    question("Rows are", "form", () => Object.entries(FORMS)),
-    question("Names from", "model", columns),
-    question("Tasks from", "task", ifLong(columns)),
-    question(
-      "Scores from",
-      "score",
-      ifLong(({ headers }) => headers.map((x) => [x, x])),
-    ),
-    question("Decimals", "decimal", () => [
-      [null, "guess"],
-      [".", "0.5"],
-      [",", "0,5"],
-    ]),
-    question("a/b cells", "pairs", same(["mean", "first", "last", "ratio"])),
-    question("Repeats", "repeated", same(["keep", "mean"])),
-    typed("Gaps are", "missing", (x) =>
-      x
-        .split(",")
-        .map((word) => word.trim())
-        .filter(Boolean),
-    ),
-    typed("Header line", "header", headerLine),
-    question("Encoding", "encoding", () => ENCODINGS),
-  ];
+/** What only the reader can know about a file's form. @param {Controls<Commands>} controls */
+function formControls(controls) {
+  const listed = (typed) => typed.split(",").flatMap((word) => word.trim() || []);
+  const gaps = controls.field(
+    "Gaps are",
+    ({ preview }) => preview?.missing ?? "",
+    () => (typed) => settle({ missing: listed(typed) }),
+  );
+  const encoding = controls.choice(
+    "Encoding",
+    ({ preview }) => ({ options: ENCODINGS, value: preview?.encoding ?? "" }),
+    (name) => settle({ encoding: name || null }),
+  );
+  return [labelled("Gaps are", gaps), labelled("Encoding", encoding)];
 }
 
-/** @param {string} text */
-function headerLine(text) {
-  if (text.toLowerCase() === "none") return false;
-  return text ? asNumber(text) : null;
-}
+/** The table, with a switch for each column and a box for each row. @param {Controls<Commands>} controls */
+function sheetView({ shell }) {
+  const [headers, body] = [html("tr"), html("tbody")];
+  const table = html("table", {}, html("thead", {}, headers), body);
+  const node = html("div", { class: "cv-sheet", tabindex: 0 }, table);
 
-/** @param {Controls<Commands>} controls @param {"tasks" | "models"} axis */
-function roleList({ shell }, title, axis, roles) {
-  const rows = div("cv-roles");
-  const heading = html("b");
-  const node = html("section", {}, heading, rows);
-  function create({ key, name }) {
-    const options = Object.entries(roles).map(([value, text]) => html("option", { value }, text));
+  function createHeader({ name, role }) {
+    if (!role) return html("th", {}, name);
+    const options = Object.entries(ROLES).map(([value, text]) => html("option", { value }, text));
     const list = html("select", { "aria-label": `Role of ${name}` }, ...options);
-    list.addEventListener("change", () => shell.act({ do: "assign", key, role: list.value }, list));
-    return html("label", { title: name }, html("span", {}, name), html("small"), list);
+    list.addEventListener("change", () => {
+      const asTask = { keep: [name], switches: { [name]: list.value === "lower" } };
+      const isTask = ["higher", "lower"].includes(list.value);
+      shell.act(settle(isTask ? asTask : { [list.value]: [name] }), list);
+    });
+    return html("th", { title: name }, html("span", {}, name), list, html("small"));
   }
-  function update(row, { role, remark }) {
-    const [, small, list] = row.children;
-    set(row, { "data-role": role });
-    set(small, { text: remark, title: remark });
+  function drawHeader(header, { role, reason, canName }) {
+    if (!role) return;
+    const [, list, remark] = header.children;
+    set(header, { "data-role": role });
+    set(remark, { text: reason });
+    for (const option of list.options)
+      show(option, option.value === "model" ? canName : option.value !== "open");
     if (!shell.store.awaits(list)) list.value = role;
   }
+  function createRow({ name }) {
+    const box = html("input", { type: "checkbox" });
+    box.addEventListener("change", () =>
+      shell.act(settle({ [box.checked ? "keep" : "drop"]: [name] }), box),
+    );
+    return html("tr", {}, html("th", { title: name }, html("label", {}, box, name)));
+  }
+
   /** @param {Preview | null} preview */
   function draw(preview) {
-    show(node, preview);
-    const { listed, more } = preview?.[axis] ?? { listed: [], more: 0 };
-    set(heading, { text: more ? `${title} (${more} more are not listed)` : title });
-    join(rows, listed, ({ key }) => JSON.stringify(key), create, update);
+    const { columns = [], rows = [] } = preview ?? {};
+    function drawRow(row, { role, cells }) {
+      const box = row.querySelector("input");
+      set(row, { "data-role": role });
+      if (!shell.store.awaits(box)) box.checked = role === "keep";
+      while (row.cells.length <= cells.length) row.insertCell();
+      for (const [k, cell] of [...row.cells].slice(1).entries()) {
+        set(cell, { text: cells[k] ?? "", "data-role": columns[k]?.role === "drop" && "drop" });
+      }
+    }
+    const byName = ({ name }, k) => `${k} ${name}`;
+    show(node, columns.length);
+    join(headers, [CORNER, ...columns], byName, createHeader, drawHeader);
+    join(body, rows, byName, createRow, drawRow);
   }
   return { node, draw };
 }

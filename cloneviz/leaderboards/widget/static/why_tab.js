@@ -11,14 +11,15 @@ export function whyTab(controls) {
   const model = controls.choice(
     "Model to explain",
     ({ models, why, attack }) => ({
-      options: models.map((m) => [m.name, m.name]),
+      options: models.map(([name]) => [name, name]),
       value: (why ?? attack).model,
     }),
     (name) => ({ do: "select_model", model: name }),
   );
   const [story, worth, radii] = [html("p"), html("p"), div("cv-radii")];
   const parts = html("div", { class: "cv-parts", tabindex: 0 });
-  const hint = "A task's part is its change of weight times the model's lead over the field there.";
+  const hint = `A task's part is its change of weight times the model's lead over the field there.
+    Skipping a hard task counts as a lead.`;
   const node = div(
     "cv-ranking-tab",
     div("cv-attack", labelled("Model", model), story, radii, worth),

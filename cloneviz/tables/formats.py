@@ -1,114 +1,53 @@
 """A file's bytes as sheets of cells. Its content decides the format, not its name."""
 
 import csv
-import io
 import itertools
 import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
-from ...arguments import at_most
-from ...limits import affordable
-from ...messages import Advice, Doubt, Note, Unsettled, listed
+from ..arguments import at_most
+from ..limits import affordable
+from ..messages import Note, listed
 from . import workbook
-from .grid import PLAIN, USE_PANDAS, Cell, Grid, Row, Sheet, check_cells, parts, tidy
-from .options import Options
+from .grid import PLAIN, Cell, Page, Row, Sheet, check_cells, parts, tidy
 
-UNSUPPORTED_BYTES = {
-    b"\xd0\xcf\x11\xe0": "an old .xls or a locked workbook",
-    b"PAR1": "a Parquet file",
-    b"ARROW1": "an Arrow or Feather file",
-    b"%PDF": "a PDF",
-    b"\x1f\x8b": "a gzip archive",
-    b"\x89HDF": "an HDF5 file",
-    b"SQLite format": "an SQLite database",
-    b"\x80\x04\x95": "a pickle",
-    b"\x80\x05\x95": "a pickle",
-    b"\x93NUMPY": "a NumPy array",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-}
-UNSUPPORTED_TEXT = {
+# Some of these would otherwise be cut at their spaces or commas, and give a table of nonsense.
+UNSUPPORTED = {
+    r"\A%PDF": "a PDF",
+    r"\x00": "neither text nor an .xlsx workbook. It may be an old .xls, Parquet or a picture",
     r"\A\s*(%.*\s*)*\\[a-z]+|^\s*\\begin\{(tabular|longtable)": "LaTeX",
-    r"\A\s*```(json)?\s*[\[{]": "JSON inside a ``` fence (take the fence off)",
-    r"\A\s*(//|/\*).*\s*[\[{]": "JSON after a comment (take the comment out)",
-    r"\Aversion https://git-lfs": "a Git LFS pointer, not the file itself",
-    r"\A\s*<\?xml": "XML",
-    r"\A\s*<(!doctype|html)": "a web page with no <table>, which a script may be meant to fill in",
-    r"^\s*\+([-=]+\+){2,}\s*$|^\s*=+( +=+)+\s*$": "a reStructuredText or ASCII-art table",
+    r"\A\s*(```(json)?|//.*|/\*.*)\s*[\[{]": "JSON behind a comment or a ``` fence",
+    r"\Aversion https://git-lfs": "a Git LFS pointer, and not the file itself",
+    r"\A\s*<(\?xml|!doctype|html)": "XML, or a web page with no <table>",
     r"\A(---\n)?((- )?[\w .-]+:( [^,;\t|\n]*)?\n *){3}": "YAML",
 }
 
-# If the library may choose among all encodings, it often misreads a short table.
-USUAL = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
-
-def sheets(data: bytes, options: Options) -> list[Sheet]:
+def sheets(data: bytes | str, sep: str | None, encoding: str | None) -> list[Sheet]:
     if not data:
         raise ValueError("The file is empty, or was open and has been read to its end.")
-    if data.startswith(b"PK\x03\x04"):
+    if isinstance(data, bytes) and data.startswith(b"PK\x03\x04"):
         return workbook.sheets(data)
-    for start, kind in UNSUPPORTED_BYTES.items():
-        if data.startswith(start):
-            raise _unsupported(kind)
-    text, notes = decode(data, options.encoding)
-    found = [] if options.sep else _json_sheets(text) or _markup_sheets(text)
-    if not found and not options.sep:
-        for pattern, kind in UNSUPPORTED_TEXT.items():
-            if re.search(pattern, text[:5000], re.IGNORECASE | re.MULTILINE):
-                raise _unsupported(kind)
-    found = found or [Sheet("", lambda: _delimited_grid(text, options.sep))]
-    return [_with_notes(sheet, notes) for sheet in found]
+    text = re.sub(r"\r\n?", "\n", decode(data, encoding))
+    if found := not sep and (_json_sheets(text) or _markup_sheets(text)):
+        return found
+    for pattern, kind in UNSUPPORTED.items():
+        if re.search(pattern, text[:5000], re.IGNORECASE | re.MULTILINE):
+            raise ValueError(f"This is {kind}. Save the table as CSV in UTF-8, or as .xlsx.")
+    return [Sheet("", lambda: Page(_delimited_rows(text, sep)))]
 
 
-def _with_notes(sheet: Sheet, notes: tuple[str, ...]) -> Sheet:
-    def read() -> Grid:
-        grid = sheet.read()
-        grid.notes = notes + grid.notes
-        return grid
-
-    return sheet._replace(read=read)
-
-
-def _unsupported(kind: str) -> ValueError:
-    return ValueError(
-        f"This is {kind}, which cannot be read. Save it as CSV or .xlsx. {USE_PANDAS}"
-    )
-
-
-def decode(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
-    """The text with plain line ends, and a note if it is not Unicode and nobody said what it is."""
+def decode(data: bytes | str, encoding: str | None) -> str:
     # Once it is parsed into Python objects, a text can take forty times its own size.
     at_most(len(data), affordable(memory=40), "bytes of text in the file")
-    used = encoding or _likeliest_encoding(data)
-    text = None
-    with suppress(UnicodeError, LookupError):
-        text = io.TextIOWrapper(io.BytesIO(data), used).read().removeprefix("\ufeff")
-    if text is None or "\0" in text:
-        kind = encoding or "Unicode or Windows-1252"
-        said = f"The file is not {kind} text, nor an .xlsx workbook."
-        raise Unsettled(said, Advice("If it is text", {"encoding": ...}))
-    if encoding or used != "cp1252":
-        return text, ()
-    said, advice = "Read the text as Windows-1252", Advice("If names look wrong", {"encoding": ...})
-    # Western words seldom have three accented letters in a row, but garbled Cyrillic always does.
-    if garbled := re.search(r"[À-ÿ]{3,}", text):
-        return text, (Doubt(f"{said}, which gives {garbled[0][:20]!r}.", advice, kind="encoding"),)
-    return text, (Note(f"{said}.", advice, kind="encoding"),)
-
-
-def _likeliest_encoding(data: bytes) -> str:
-    found = [
-        x.encoding for x in charset_normalizer.from_bytes(data, cp_isolation=USUAL, threshold=10)
-    ]
-    # The library ranks by how much a text looks like prose, and so may put sound UTF-8 second.
-    return "utf_8" if not found or ("utf_8" in found and b"\0" not in data) else found[0]
+    known, usual = [encoding] if encoding else [], ["utf-8", "windows-1252"]
+    return UnicodeDammit(data, known, user_encodings=usual).unicode_markup or ""  # type: ignore[arg-type]
 
 
 # In CSV and its relatives, a line is a row. The separator has to be found from the first lines.
@@ -117,7 +56,7 @@ def _likeliest_encoding(data: bytes) -> str:
 SEPARATORS = "\t;|,"
 
 
-def _delimited_grid(text: str, sep: str | None) -> Grid:
+def _delimited_rows(text: str, sep: str | None) -> list[Row]:
     # A line becomes a string, a list of its cells and a `Row`.
     at_most(text.count("\n"), affordable(memory=900), "lines in the file")
     lines = text.split("\n")
@@ -129,7 +68,7 @@ def _delimited_grid(text: str, sep: str | None) -> Grid:
     rows = _split(lines, sep)
     if not sep.strip(" "):
         _require_full(rows)
-    return Grid(rows)
+    return rows
 
 
 def _is_number(cell: object) -> bool:
@@ -137,21 +76,22 @@ def _is_number(cell: object) -> bool:
 
 
 def _likeliest(lines: list[str]) -> str:
-    sample = [line[:600] for line in itertools.islice(filter(str.strip, lines), 60)]
+    sample = [line[:2000] for line in itertools.islice(filter(str.strip, lines), 60)]
 
     @cache
     def merit(candidate: str) -> int:
-        """The numbers that it sets free, in rows of about the usual length."""
+        """How many rows it cuts to the usual length, if that sets enough numbers free."""
         try:
             rows = [row.cells for row in _split(sample, candidate) if len(row.cells) > 1]
         except ValueError:
             rows = [line.split(candidate) for line in sample if candidate in line]
-        usual = Counter(min(len(row), 50) for row in rows).most_common(1)
-        alike = (row[:50] for row in rows if min(len(row), 50) == usual[0][0])
-        return sum(1 + sum(map(_is_number, row)) for row in alike)
+        usual = Counter(min(len(row), 20) for row in rows).most_common(1)
+        alike = [row[:50] for row in rows if min(len(row), 20) == usual[0][0]]
+        with_numbers = sum(any(map(_is_number, row)) for row in alike)
+        return len(alike) + (len(sample) if 2 * with_numbers >= len(alike) > 0 else 0)
 
     sep = max(SEPARATORS, key=merit)
-    return sep if merit(sep) > len(sample) else max([sep, "  ", " "], key=merit)
+    return sep if 2 * merit(sep) > len(sample) else max([sep, "  ", " "], key=merit)
 
 
 def _split(lines: list[str], sep: str) -> list[Row]:
@@ -211,25 +151,24 @@ def _markup_sheets(text: str) -> list[Sheet]:
 
     tags = text.count("|") + text.count("<")
     at_most(tags, affordable(memory=BYTES_PER_TAG), "tags", "Save it as CSV.")
-    notes: list[str] = []
-    if any(re.search(r"\d\s*(\||</td)", comment[0]) for comment in COMMENT.finditer(text)):
-        notes.append(Note("Left out cells that the file has commented out."))
     html, strays = (text, []) if is_page else _rendered(text)
     if strays:
-        evidence = f"Line {listed(strays)} looks like a row of scores, but is in no table."
-        notes.append(Doubt(f"{evidence} Mend the file if it belongs to this one."))
+        raise ValueError(
+            f"Line {listed(strays)} looks like a row, but is in no table. Mend the file."
+        )
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True)
     page = lxml.html.document_fromstring(html.encode(), parser)
     tables = page.xpath("//table[not(.//table)]")
     names = [table.get("data-name", f"table {k + 1}") for k, table in enumerate(tables)]
+    headings = [tidy(x.xpath(f"string(preceding::*[{HEADINGS}][1])")) for x in tables]
     return [
-        Sheet(name, partial(_html_grid, x, tuple(notes)))
-        for name, x in zip(names, tables, strict=True)
+        Sheet(name, partial(_html_page, table), heading)
+        for name, table, heading in zip(names, tables, headings, strict=True)
     ]
 
 
 def _rendered(text: str) -> tuple[str, list[int]]:
-    """HTML whose rows know their lines; and the lines that look like rows, but are in no table."""
+    """HTML whose rows know their lines; and any row that has come off the end of its table."""
     from markdown_it import MarkdownIt
 
     lines = COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text).split("\n")
@@ -247,7 +186,7 @@ def _rendered(text: str) -> tuple[str, list[int]]:
     strays = [
         numbers[k]
         for k, line in enumerate(source)
-        if k not in seen and line.count("|") > 2 and any(map(parts, line.split("|")))
+        if k not in seen and {k - 1, k - 2} & seen and sum(map(_is_number, line.split("|"))) > 1
     ]
     return markdown.renderer.render(tokens, markdown.options, {}), strays
 
@@ -263,36 +202,29 @@ def _without_breaks(lines: list[str]) -> list[int]:
     return [n + 1 for n in range(len(lines)) if n not in breaks]
 
 
-def _html_grid(table: Any, notes: tuple[str, ...]) -> Grid:
+def _html_page(table: Any) -> Page:
     rows: list[Row] = []
     above: dict[int, tuple[str, int]] = {}  # By column: a cell that spans rows, and its last row.
     size = 0
     for k, tr in enumerate(table.iter("tr")):
         cells = {column: cell for column, (cell, last) in above.items() if last >= k}
         free = (column for column in itertools.count() if column not in cells)
-        bold = []
         for td in tr.xpath("td|th"):
             cell = tidy(_text(td))
             for column in itertools.islice(free, _span(td, "colspan")):
                 cells[column], above[column] = cell, (cell, k + _span(td, "rowspan") - 1)
-                if td.xpath(".//b|.//strong"):
-                    bold.append(column)
         row = [cells.get(column, "") for column in range(max(cells, default=-1) + 1)]
         row += ["…"] * (int(tr.get("data-cells", 0)) - len(row))
         at_most(size := size + len(row), affordable(memory=BYTES_PER_TAG), "cells in the table")
         words = set(row) - {""}
         is_section = len(words) == 1 and (row[0] or k) and not parts(min(words))
         line = int(tr.get("data-line", k + 1))
-        rows.append(Row(line, list(words)) if is_section else Row(line, row, bold))
-    if table.xpath(".//*[@hidden or contains(translate(@style, ' ', ''), 'display:none')]"):
-        notes += (Note("Read the table's hidden rows or cells along with the others."),)
-    titles = table.xpath(f"caption|preceding::*[{HEADINGS}|self::summary|self::table][1]")
-    neighbours = f"preceding-sibling::*[not({HEADINGS})][1]|following-sibling::*[1]"
-    prose = table.xpath(f"({neighbours})[self::p|self::ul]")
-    title, prose = (
-        [x.text_content() for x in found if x.tag != "table"] for found in (titles, prose)
-    )
-    return Grid(rows, tidy(" ".join(title)), tidy(" ".join(prose)), notes)
+        rows.append(Row(line, list(words)) if is_section else Row(line, row))
+    # The headings of all levels above it may say what was measured, and so may the text beside it.
+    above_it = "|".join(f"preceding::h{level}[1]" for level in range(1, 7))
+    titles = table.xpath(f"caption|preceding::summary[1]|{above_it}")
+    prose = table.xpath("(preceding::p|preceding::ul)[position() > last() - 2]|following::p[1]")
+    return Page(rows, *(tidy(" ".join(x.text_content() for x in y)) for y in (titles, prose)))
 
 
 def _span(td: Any, way: str) -> int:
@@ -351,7 +283,7 @@ def _json_sheets(text: str) -> list[Sheet]:
         return []
     refuse_other_tools(found)
     try:
-        return [Sheet(name, partial(_json_grid, table, name)) for name, table in _tables(found, "")]
+        return [Sheet(name, partial(_json_page, table, name)) for name, table in _tables(found, "")]
     except TypeError:
         raise ValueError('This JSON is damaged: "columns" and "data" must be lists.') from None
 
@@ -392,7 +324,7 @@ def _has_like_values(node: dict[str, Any]) -> bool:
     return max(Counter(key for x in values for key in x).values(), default=0) > len(values) / 2
 
 
-def _json_grid(node: Any, name: str) -> Grid:
+def _json_page(node: Any, name: str) -> Page:
     notes: list[str] = []
     # A record becomes a second dict, a list of its cells and a `Row`.
     at_most(len(node), affordable(memory=750), "records in the file")
@@ -400,21 +332,17 @@ def _json_grid(node: Any, name: str) -> Grid:
         node = [list(node), *map(list, zip(*node.values(), strict=False))]
     if isinstance(node, list) and all(isinstance(row, list) for row in node):
         check_cells(sum(map(len, node)))
-        return Grid([Row(k + 1, list(map(_cell, row))) for k, row in enumerate(node)], name)
+        return Page([Row(k + 1, list(map(_cell, row))) for k, row in enumerate(node)], name)
     if isinstance(node, dict):
         records = [{("",): key} | dict(_leaves(value)) for key, value in node.items()]
     else:
         records = [dict(_leaves(record)) for record in node]
     paths = list(dict.fromkeys(path for record in records for path in record))
     check_cells(len(paths) * len(records))
-    if isinstance(node, dict) and len(paths) > len(records) + 1 and max(map(len, paths)) == 1:
-        evidence = f"The outer keys {listed(node, 3)} are fewer than the inner: they may be tasks."
-        advice = Advice("If they are", {"transpose": True}), Advice("If not", {"model": ""})
-        notes.append(Doubt(evidence, *advice, kind="orientation"))
     if lists := [p[-1] for p in paths if any(isinstance(x.get(p), list) for x in records)]:
         notes.append(Note(f"Did not look inside the lists under {listed(lists)}."))
     rows = [_names(paths), *([_cell(record.get(path)) for path in paths] for record in records)]
-    return Grid([Row(k, row) for k, row in enumerate(rows)], name, notes=tuple(notes))
+    return Page([Row(k, row) for k, row in enumerate(rows)], name, notes=notes)
 
 
 def _leaves(node: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:

@@ -1,24 +1,18 @@
-"""A table as its file holds it, whatever the format.
+"""Cells, in the many ways in which people write a number, and a `Grid` that holds a table's."""
 
-The functions read one cell, in the many ways in which people write a score. A `Grid` holds all of
-a table's cells, and knows which of them are numbers, gaps and words.
-"""
-
-import copy
 import math
 import re
 import statistics
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple, Self, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 import pandas as pd
 
-from ...arguments import at_most
-from ...limits import LARGEST_LENGTH, affordable
-from ...messages import Unsettled
+from ..arguments import at_most
+from ..limits import LARGEST_LENGTH, affordable
 
 Cell = str | float
 
@@ -42,11 +36,6 @@ PAIRS: dict[str, Callable[[list[float]], float]] = {
     "last": lambda values: values[-1],
     "ratio": lambda values: values[0] / math.prod(values[1:]),
 }
-
-USE_PANDAS = (
-    "If pandas can read it, make a DataFrame with a row for each model and a column for each task, "
-    "as in `pd.DataFrame({'Finch': finch_scores, 'Wren': wren_scores}).T`, and use that instead."
-)
 
 
 def text(cell: Cell) -> str:
@@ -124,89 +113,96 @@ def check_cells(count: int) -> None:
     at_most(count, affordable(memory=250), "cells in the file")
 
 
-class NoScoresError(Unsettled):
-    """A table holds no scores, although another in its file may."""
+def spread(cell: Cell, decimal: str) -> float:
+    """The 1.3 of a cell such as "61.2 ± 1.3". For any other it is NaN."""
+    found = SPREAD.search(cell) if isinstance(cell, str) else None
+    return value(parts(found[1]), decimal) if found else math.nan
 
 
 class Row(NamedTuple):
     line: int
     cells: Sequence[Cell]
-    bold: Sequence[int] = ()  # The columns that are in bold, which is how authors mark the best.
 
 
-class Grid:
-    """A rectangle of cells, and for each cell whether it is a number, a gap or a word.
+class Page(NamedTuple):
+    """A table's rows, with its heading or caption, and the text just before and after it."""
 
-    `plain` has the values of the cells such as 81.5. `values` also has a first reading of those
-    such as "81,5 %", which is good enough to guess by. Both are NaN elsewhere.
-    """
-
-    def __init__(
-        self, rows: list[Row], title: str = "", prose: str = "", notes: Sequence[str] = ()
-    ) -> None:
-        self.title = title  # A heading, a caption or a sheet's name.
-        self.prose = prose  # The text just before and after the table.
-        self.notes = tuple(notes)
-        width = max((len(row.cells) for row in rows), default=0)
-        check_cells(len(rows) * width)
-        rows = [row for row in rows if any(text(cell).strip() for cell in row.cells)]
-        self.lines = np.array([row.line for row in rows], int)
-        self.widths = np.array([len(row.cells) for row in rows], int)
-        self.cells = np.full((len(rows), width), "", object)
-        self.is_bold, self.is_gap, self.is_word = np.zeros((3, *self.cells.shape), bool)
-        self.plain = np.full(self.cells.shape, np.nan)
-        for k, row in enumerate(rows):
-            self.cells[k, : len(row.cells)] = row.cells
-            # Most rows are a name and then plain numbers. We look at their signs first, because
-            # Python would also take "1_2" for a number.
-            with suppress(TypeError, ValueError):
-                if re.fullmatch(r"[0-9.eE+-]*", "".join(cast(list[str], row.cells[1:]))):
-                    self.plain[k, 1 : len(row.cells)] = row.cells[1:]
-            if row.bold:
-                self.is_bold[k, row.bold] = True
-        self._read_the_rest()
-
-    def _read_the_rest(self) -> None:
-        """The cells of the other rows repeat a great deal, so we look at each distinct one once."""
-        rest = ~(np.abs(self.plain) <= LARGEST_LENGTH)
-        codes, distinct = pd.factorize(self.cells[rest])
-        self.plain[rest] = np.array([_plain_value(cell) for cell in distinct])[codes]
-        rest = np.isnan(self.plain)
-        codes, distinct = pd.factorize(self.cells[rest])
-        tidied = np.array([tidy(text(cell)) for cell in distinct], object)
-        numbers = [parts(cell) for cell in tidied]
-        mark = decimal_mark(number for found in numbers for number in found) or "."
-        is_gap = np.array([cell.lower() in GAPS for cell in tidied], bool)
-        is_number = np.array(list(map(bool, numbers)), bool) | (tidied == UNSAVED_FORMULA)
-        self.values, self.is_filled = self.plain.copy(), ~rest
-        self.values[rest] = np.array([value(found, mark) for found in numbers])[codes]
-        self.cells[rest], self.is_filled[rest] = tidied[codes], (tidied != "")[codes]
-        self.is_gap[rest], self.is_word[rest] = is_gap[codes], ~(is_gap | is_number)[codes]
-
-    def with_gaps(self, missing: Collection[str]) -> Self:
-        """The grid in which these texts are gaps too. "-1" also stands for "-1.0"."""
-        if not missing:
-            return self
-
-        def is_missing(cell: Cell) -> bool:
-            return text(cell) in missing or re.sub(r"(?<=\d)[.,]0+$", "", text(cell)) in missing
-
-        grid, found = copy.copy(self), np.vectorize(is_missing, [bool])(self.cells)
-        grid.plain, grid.values = (np.where(found, np.nan, x) for x in (self.plain, self.values))
-        grid.is_gap, grid.is_word = self.is_gap | found, self.is_word & ~found
-        return grid
-
-    def joined(self, rows: Any, columns: Sequence[int]) -> list[str]:
-        """For each of these rows, its cells in these columns as one name."""
-        if len(columns) == 1:
-            return list(map(text, self.cells[rows, columns[0]]))
-        block = self.cells[np.ix_(rows, columns)].tolist()
-        return [" / ".join(dict.fromkeys(filter(None, map(text, row)))) for row in block]
+    rows: list[Row]
+    title: str = ""
+    prose: str = ""
+    notes: Sequence[str] = ()
 
 
 class Sheet(NamedTuple):
     """One of a file's tables, which is read only if it is wanted."""
 
     name: str
-    read: Callable[[], Grid]
+    read: Callable[[], Page]
+    heading: str = ""
     is_hidden: bool = False
+
+    @property
+    def description(self) -> str:
+        place = f"under {self.heading[:50]!r} ({self.name})" if self.heading else repr(self.name)
+        return f"the table {place}"
+
+
+class Grid:
+    """A rectangle of cells. Each is a number, a word, a mark for a gap, or empty.
+
+    `values` is NaN but for the numbers. `decimal` is None if the cells leave it open.
+    """
+
+    def __init__(
+        self,
+        rows: list[Row],
+        decimal: str | None = None,
+        pairs: str = "mean",
+        missing: Collection[str] = (),
+    ) -> None:
+        width = max((len(row.cells) for row in rows), default=0)
+        check_cells(len(rows) * width)
+        rows = [row for row in rows if any(text(cell).strip() for cell in row.cells)]
+        self.lines = np.array([row.line for row in rows], int)
+        self.widths = np.array([len(row.cells) for row in rows], int)
+        self.cells = np.full((len(rows), width), "", object)
+        self.values = np.full(self.cells.shape, np.nan)
+        for k, row in enumerate(rows):
+            self.cells[k, : len(row.cells)] = row.cells
+            # Most rows are a name and then plain numbers. We look at their signs first, because
+            # Python would also take "1_2" for a number.
+            with suppress(TypeError, ValueError):
+                if re.fullmatch(r"[0-9.eE+-]*", "".join(cast(list[str], row.cells[1:]))):
+                    self.values[k, 1 : len(row.cells)] = row.cells[1:]
+        # The other cells repeat a great deal, so we look at each distinct one once.
+        rest = ~(np.abs(self.values) <= LARGEST_LENGTH)
+        codes, distinct = pd.factorize(self.cells[rest])
+        self.values[rest] = np.array([_plain_value(cell) for cell in distinct])[codes]
+        self.is_plain = ~np.isnan(self.values)
+        if decimal == "," or any("," in "".join(parts(text(cell))) for cell in distinct):
+            # Where there are commas, even a plain 1.234 may hold a thousands mark.
+            self.is_plain &= np.vectorize(lambda cell: not isinstance(cell, str), [bool])(
+                self.cells
+            )
+        # A gap that is written as -1 may have been saved as -1.0.
+        self.is_plain &= ~np.isin(self.values, [_plain_value(cell) for cell in missing])
+        self._read_the_rest(decimal, pairs, missing)
+
+    def _read_the_rest(self, decimal: str | None, pairs: str, missing: Collection[str]) -> None:
+        rest = ~self.is_plain
+        codes, distinct = pd.factorize(self.cells[rest])
+        tidied = np.array([tidy(text(cell)) for cell in distinct], object)
+        gaps = {*missing, *map(_plain_value, missing)}
+        is_gap = [
+            x.lower() in GAPS or x in gaps or _plain_value(x) in gaps - {math.nan} for x in tidied
+        ]
+        numbers = [[] if gap else parts(cell) for cell, gap in zip(tidied, is_gap, strict=True)]
+        self.decimal = decimal or decimal_mark(number for found in numbers for number in found)
+        is_number = np.array(list(map(bool, numbers)), bool) | (tidied == UNSAVED_FORMULA)
+
+        self.is_number, self.is_filled = self.is_plain.copy(), self.is_plain.copy()
+        self.is_word = np.zeros_like(rest)
+        self.values[rest] = np.array([value(x, self.decimal or ".", pairs) for x in numbers])[codes]
+        self.cells[rest], self.is_filled[rest] = tidied[codes], (tidied != "")[codes]
+        self.is_number[rest] = is_number[codes]
+        self.is_word[rest] = ~(np.array(is_gap, bool) | is_number)[codes]

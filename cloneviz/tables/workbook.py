@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from ...arguments import TooLargeError, at_most
-from ...limits import LARGEST_LENGTH, MAX_FILE_BYTES, affordable
-from ...messages import Advice, Note, listed
-from .grid import UNSAVED_FORMULA, Cell, Grid, Row, Sheet
+from ..arguments import TooLargeError, at_most
+from ..limits import LARGEST_LENGTH, MAX_FILE_BYTES, affordable
+from ..messages import Note, listed
+from .grid import UNSAVED_FORMULA, Cell, Page, Row, Sheet
 
 OTHER_ARCHIVES = {
     "content.xml": "an OpenDocument file",
@@ -57,7 +57,11 @@ def sheets(data: bytes) -> list[Sheet]:
         reader.read()
         parts = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
     return [
-        Sheet(x.title, partial(_grid, x, archive, parts[x.title]), x.sheet_state != "visible")
+        Sheet(
+            x.title,
+            partial(_page, x, archive, parts[x.title]),
+            is_hidden=x.sheet_state != "visible",
+        )
         for x in reader.wb.worksheets
     ]
 
@@ -67,7 +71,7 @@ def _check_size(cells: int) -> None:
     at_most(cells, affordable(memory=800), "cells in the sheet")
 
 
-def _grid(page: Any, archive: zipfile.ZipFile, part: str) -> Grid:
+def _page(page: Any, archive: zipfile.ZipFile, part: str) -> Page:
     from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter, range_boundaries
 
     with _damage():
@@ -92,13 +96,9 @@ def _grid(page: Any, archive: zipfile.ZipFile, part: str) -> Grid:
     if merges:
         notes.append(Note(f"Filled {len(merges)} merged ranges from their first cells."))
     if hidden:
-        notes.append(
-            Note(
-                f"Read the hidden {listed(hidden)} too.", Advice("To leave any out", {"drop": ...})
-            )
-        )
+        notes.append(Note(f"Read the hidden {listed(hidden)} too."))
     rows = [Row(i, [cells.get((i, j), "") for j in columns]) for i in lines]
-    return Grid(rows, page.title, notes=tuple(notes))
+    return Page(rows, page.title, notes=notes)
 
 
 def _cells(page: Any) -> tuple[Places, list[str]]:
