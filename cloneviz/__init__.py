@@ -39,6 +39,7 @@ _LAZY = {
     "explain": ".leaderboards.explanation",
     "leaderboard": ".leaderboards.ranking",
     "load_example": ".leaderboards.datasets",
+    "read_points": ".tables.points_file",
     "read_scores": ".leaderboards.reading.read",
     "sensitivity": ".leaderboards.stability",
     "task_weights": ".leaderboards.tasks",
@@ -56,6 +57,7 @@ if _TYPE_CHECKING:
     from .leaderboards.stability import diversity, sensitivity
     from .leaderboards.tasks import task_weights
     from .leaderboards.widget.leaderboard_explorer import LeaderboardExplorer
+    from .tables.points_file import read_points
     from .widgets.darts import Darts
     from .widgets.explorer import Explorer
 else:
@@ -95,6 +97,7 @@ __all__ = [
     "leaderboard",
     "load_example",
     "radius_for",
+    "read_points",
     "read_scores",
     "sample_size",
     "sensitivity",

@@ -194,8 +194,8 @@ class Balls:
         if crowded > most_sites_in_matrix():
             raise TooLargeError(
                 f"Too many distinct points have a ball that meets another: at least {crowded:,}, "
-                f"and the limit is {most_sites_in_matrix():,}. Use a smaller radius or fewer "
-                "points."
+                f"and the limit is {most_sites_in_matrix():,}. Weigh fewer points, for "
+                "example after merging near copies."
             )
         if len(lone) > 0:
             # The site with the fewest copies has the widest error bar, so if it meets a tolerance

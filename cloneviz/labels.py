@@ -1,6 +1,7 @@
 """Matching labels. Wherever two labelled things meet, they go through `match`."""
 
-from collections.abc import Hashable, Iterable
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from numbers import Integral
 from typing import Any
@@ -135,3 +136,16 @@ def _difference(found: Match) -> str:
 
 def _as_tuple(labels: Iterable[Hashable]) -> LabelTuple:
     return labels if isinstance(labels, LabelTuple) else LabelTuple(labels)
+
+
+def kept_apart(names: Sequence[str]) -> list[str]:
+    """The names, with (2), (3) and so on after those that have come before."""
+    taken, labels = set(names), dict[str, None]()
+    counts: Counter[str] = Counter()
+    for name in names:
+        label = name
+        while label in labels or (label != name and label in taken):
+            counts[name] += 1
+            label = f"{name} ({counts[name] + 1})"
+        labels[label] = None
+    return list(labels)

@@ -20,15 +20,46 @@ def as_points(points: Any, name: str = "points") -> tuple[Floats, Labels | None]
 
     `name` is what the error messages call this argument.
     """
+    array, labels = as_numbers(points, name)
+    columns = column_names(points)
+    if labels and columns and sorted(map(str, labels)) == sorted(columns):
+        order = [columns.index(str(label)) for label in labels]
+        if is_distance_matrix(array[:, order]):
+            raise ValueError(
+                f"{name} is a matrix of distances, and not coordinates. The graph rules can weigh "
+                'that, as in graph_weights(matrix, alpha, metric="precomputed").'
+            )
+    return array, labels
+
+
+def column_names(points: Any) -> list[str]:
+    """The names of a DataFrame's columns, unless they are only counted off."""
+    columns = list(getattr(polars_as_pandas(points), "columns", ()))
+    return [] if columns == list(range(len(columns))) else [str(name) for name in columns]
+
+
+def is_distance_matrix(array: Floats) -> bool:
+    """Coordinates hardly ever form a symmetric square with zeros on its diagonal."""
+    if array.shape[0] != array.shape[1] or not array.any():
+        return False
+    slack = 1e-6 * array.max()
+    has_zeros = np.abs(array.diagonal()).max() <= slack and array.min() >= -slack
+    is_half_empty = not (np.triu(array, 1).any() and np.tril(array, -1).any())
+    is_symmetric = np.abs(array - array.T).max() <= slack
+    return bool(has_zeros and (is_symmetric or (is_half_empty and len(array) > 3)))
+
+
+def as_numbers(points: Any, name: str) -> tuple[Floats, Labels | None]:
+    """`as_points`, for any rows of numbers, which may also be distances."""
     rows, labels = rows_and_labels(points, name)
     at_most(len(rows), limits.affordable(memory=1000), name)
     try:
         array = np.asarray(rows)
-        is_numeric = array.dtype.kind in "iuf"  # Integers, unsigned integers or floats.
+        is_numeric = array.dtype.kind in "biuf"  # Booleans, integers of either kind, or floats.
     except ValueError:  # NumPy refuses rows of different lengths.
         is_numeric = False
     if not is_numeric or np.ma.is_masked(rows):
-        array = _read_one_by_one(rows, labels, name)
+        array = _read_one_by_one(rows, labels, column_names(points), name)
     if array.ndim == 1:  # A flat list of numbers stands for points on a line.
         array = array[:, None]
     if array.ndim != 2 or array.shape[1] == 0:
@@ -86,6 +117,15 @@ def polars_as_pandas(frame: Any) -> Any:
     return table.set_index(frame.columns[0]) if has_names else table
 
 
+def named_by_text_column(points: Any) -> Any:
+    """If a DataFrame's rows are only counted off, its first column of text becomes its index."""
+    pandas = sys.modules.get("pandas")
+    if not (pandas and isinstance(points, pandas.DataFrame) and points.index.dtype.kind == "i"):
+        return points
+    texts = [x for x, column in points.items() if pandas.api.types.infer_dtype(column) == "string"]
+    return points.set_index(texts[0]) if texts else points
+
+
 def equal_rows(rows: Any, labels: Labels | None, name: str = "points") -> list[list[Any]]:
     """Turn each row into a list, and check that all the lists have the same length."""
     lists = []
@@ -103,12 +143,19 @@ def equal_rows(rows: Any, labels: Labels | None, name: str = "points") -> list[l
     return lists
 
 
-def _read_one_by_one(rows: Any, labels: Labels | None, name: str) -> Floats:
-    """Check each coordinate by itself. This is slow, but an error can name the row at fault."""
+def _read_one_by_one(rows: Any, labels: Labels | None, columns: list[str], name: str) -> Floats:
+    """Check each coordinate by itself. This is slow, but an error can name the cell at fault."""
     checked = []
     for index, row in enumerate(equal_rows(rows, labels, name)):
-        subject = f"{name}: each coordinate of {describe(index, labels)}"
-        checked.append([number(value, subject) for value in row])
+        subjects = [f"column {brief(x)}" for x in columns] or ["each coordinate"] * len(row)
+        checked.append(
+            [
+                float(x)
+                if isinstance(x, bool | np.bool_)
+                else number(x, f"{name}: {subject} of {describe(index, labels)}")
+                for x, subject in zip(row, subjects, strict=True)
+            ]
+        )
     return np.array(checked)
 
 

@@ -115,12 +115,11 @@ def test_bad_input_names_its_cause(change, message):
         cv.worst_attack(CROWD, **arguments)
 
 
-def test_a_repeated_label_is_refused_in_the_scene_and_not_merged():
+def test_a_repeated_label_is_numbered_in_the_scene_and_not_merged():
     points = pd.DataFrame([0, 5, 9], index=["a", "a", "b"])
     attack = cv.worst_attack(points, 1, copies=1, within=0, r=1)
     close(attack.after, 1 / 3)
-    with pytest.raises(ValueError, match="Two points are labelled 'a'"):
-        attack.plot()
+    assert attack.scene.families == [["a"], ["a (2)", "a (2) (2)"], ["b"]]
 
 
 def test_the_scene_shows_the_family_that_was_weighed_if_the_target_has_a_twin():

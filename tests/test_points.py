@@ -27,7 +27,7 @@ TAKERS = [
         ([(0, 0), (1,)], "row 1 has 1 coordinate but"),
         ([(0, 0), ("1", 2)], "row 1 must be a number"),
         ([1j], "must be a number"),
-        (pd.DataFrame({"x": [0, 1], "name": ["a", "b"]}), "row 0 must be a number"),
+        (pd.DataFrame({"x": [0, 1], "town": ["a", "b"]}, [*"pq"]), "'town' of row 'p' must be"),
         (np.zeros((2, 2, 2)), "shape"),
         ([[], []], "shape"),
     ],

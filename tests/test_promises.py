@@ -35,8 +35,12 @@ def owners():
     return found
 
 
-# CHANGELOG.md has the upgrade step. Left out, these two now let the reader ask.
-BROKEN = {"read_scores": {"repeated", "transpose"}}
+# CHANGELOG.md has the upgrade step. If these are left out, we may now ask what was meant.
+BROKEN = {
+    "read_scores": {"repeated", "transpose"},
+    "graph_weights": {"metric"},
+    "class_uniform": {"metric"},
+}
 
 
 def is_kept(old_default, new_default):

@@ -10,7 +10,7 @@ from ..arguments import number
 from ..arrays import Ints
 from ..labels import Match, match
 from ..messages import Advice, Doubt, Unsettled, brief, listed
-from ..points import as_points, polars_as_pandas
+from ..points import as_numbers, as_points, polars_as_pandas
 from ..weights import Weights, labelled
 from .scores import MODELS, TASKS, Scores, like_the_table, locate, written_names
 from .weighing import Geometry
@@ -97,7 +97,7 @@ def errors_for(given: Any, scores: Scores) -> tuple[pd.DataFrame, list[str]]:
 def geometry_for(given: Any, name: str, scores: Scores, order: Ints) -> Geometry:
     """The user's "embeddings" or "distances", with the table's tasks in this order."""
     given, tasks = polars_as_pandas(given), scores.table.columns
-    array, labels = as_points(given, name)
+    array, labels = (as_numbers if name == "distances" else as_points)(given, name)
     if labels is None and len(array) != len(tasks):
         raise ValueError(f"{name} has {len(array)} rows but the table has {len(tasks)} tasks.")
     rows = order if labels is None else _one_for_each(locate(scores, TASKS, labels), name)[order]

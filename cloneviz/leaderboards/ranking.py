@@ -14,8 +14,9 @@ from ..arguments import Seed
 from ..arrays import Floats
 from ..labels import match
 from ..limits import affordable
-from ..messages import Advice, Doubt, Note, Unsettled, counted, listed, raise_doubts, with_notes
+from ..messages import Advice, Doubt, Note, Unsettled, counted, listed, raise_doubts
 from ..points import polars_as_pandas
+from ..tables.noted import NotedFrame
 from .aggregates import AGGREGATES, Field
 from .doubts import about_scale
 from .matching import above_chance, by_task, weights_for
@@ -26,21 +27,6 @@ GAP_POLICIES = {
     "available": "a model is judged on the tasks that it has; see the column 'tasks'",
     "worst": "a gap counts as the task's worst score",
 }
-
-
-class Ranking(pd.DataFrame):
-    """A DataFrame that shows the rules it was made by, which `.attrs` holds."""
-
-    @property
-    def _constructor(self) -> type[Ranking]:
-        return Ranking
-
-    def __repr__(self) -> str:
-        return "\n".join([super().__repr__(), *self.attrs.get("notes", ())])
-
-    def _repr_html_(self) -> str | None:
-        table = super()._repr_html_()
-        return table and with_notes(table, self.attrs.get("notes", ()))
 
 
 def leaderboard(
@@ -194,7 +180,7 @@ class Standings:
         table = self.field.table
         return pd.Series(self.field.ranks(weights.reindex(table.columns).to_numpy()), table.index)
 
-    def ranking(self, resamples: int = 0, confidence: float = 0.95, seed: Seed = 0) -> Ranking:
+    def ranking(self, resamples: int = 0, confidence: float = 0.95, seed: Seed = 0) -> NotedFrame:
         resamples = arguments.whole(resamples, "resamples", least=0)
         # Each resample ranks the whole table, and may leave a rank to keep for every model.
         most = affordable(memory=10 * len(self.field.table), seconds=0.1)
@@ -207,7 +193,9 @@ class Standings:
             low, high = field.rank_range(self.weights, resamples, confidence, rng)
             columns["rank_low"] = np.minimum(low, columns["rank"])
             columns["rank_high"] = np.maximum(high, columns["rank"])
-        result = Ranking(columns, index=field.table.index).reindex(whole.index).rename_axis("model")
+        result = (
+            NotedFrame(columns, index=field.table.index).reindex(whole.index).rename_axis("model")
+        )
         if whole.isna().any(axis=None):
             result["tasks"] = whole.notna().sum(axis=1)
         result = result.iloc[np.lexsort([[str(name) for name in result.index], result["rank"]])]

@@ -17,6 +17,7 @@ from ..exact.routes import F_NU_ERROR
 from ..messages import Advice, Doubt, brief, counted, progress_bar, raise_doubts
 from ..radii import Radii, as_radii
 from ..weights import EXACT_ERROR, Weights, read_result
+from .lengths import about_distances
 from .metrics import distance_matrix
 
 GraphRule = Callable[[Ints], Any]
@@ -29,7 +30,7 @@ def graph_weights(
     *,
     rule: GraphRule | None = None,
     hops: int = 0,
-    metric: Any = "euclidean",
+    metric: Any = None,
 ) -> Weights:
     """Turn any rule on graphs into a clone-robust rule on distances.
 
@@ -52,9 +53,10 @@ def graph_weights(
     hops : int, default 0
         With k hops, every element then spreads its weight evenly over the elements that are within
         k edges of it, itself included. The rule that is called "diffusion" has one hop.
-    metric : str or callable, default "euclidean"
-        A SciPy name, a function of two elements, or "precomputed" for a distance matrix. Only
-        such a matrix is checked for the triangle inequality.
+    metric : str or callable, optional
+        A SciPy name, a function of two elements, or "precomputed" for a whole, half-filled or
+        condensed matrix of distances. By default it is Euclidean. "hamming" takes any answers,
+        such as "yes" and "no". The guarantees need the triangle inequality, which is not checked.
 
     Returns
     -------
@@ -100,9 +102,7 @@ def graph_weights(
     return weights
 
 
-def class_uniform(
-    points: Any, alpha: float, nu: Any = None, *, metric: Any = "euclidean"
-) -> Weights:
+def class_uniform(points: Any, alpha: float, nu: Any = None, *, metric: Any = None) -> Weights:
     """Weigh elements by their distances alone, with the class-uniform rule.
 
     Parameters
@@ -113,9 +113,10 @@ def class_uniform(
         The largest distance at which two elements are joined.
     nu : None, callable or frozen SciPy distribution
         The density of radii: uniform if None. It is cut off at 0 and `alpha`, and rescaled.
-    metric : str or callable, default "euclidean"
-        A SciPy name, a function of two elements, or "precomputed" for a distance matrix. Only
-        such a matrix is checked for the triangle inequality.
+    metric : str or callable, optional
+        A SciPy name, a function of two elements, or "precomputed" for a whole, half-filled or
+        condensed matrix of distances. By default it is Euclidean. "hamming" takes any answers,
+        such as "yes" and "no". The guarantees need the triangle inequality, which is not checked.
 
     Returns
     -------
@@ -179,7 +180,9 @@ def weigh_graphs(
         advice = Advice("To use one that depends on the shape of the graph alone", {"rule": ...})
         notes.append(Doubt(evidence, advice, kind="order of vertices"))
     error = EXACT_ERROR if nu is None else F_NU_ERROR
-    return Weights(diffusion.weights(earned), error, method="exact", notes=notes)
+    weights = diffusion.weights(earned)
+    of_length = about_distances(distances, weights, alpha)
+    return Weights(weights, error, method="exact", notes=[*notes, *of_length])
 
 
 def _events(distances: Floats, nu: Radii, hops: int) -> list[list[Any]]:

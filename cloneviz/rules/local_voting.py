@@ -24,6 +24,7 @@ from ..sampling.algorithms import algorithm_2
 from ..sampling.estimator import Estimate, Estimator, Job, estimate
 from ..sampling.sobol import sobol
 from ..weights import EXACT_ERROR, Weights
+from .lengths import about_length
 
 DEFAULT_TOL = 0.05  # This is a share of the uniform weight.
 QUICK_SECONDS = 1  # method="auto" prefers an estimate to an exact route that would take longer.
@@ -342,12 +343,13 @@ class Request:
         return self._by_site(weights, error, method)
 
     def _notes(self, weights: Weights, balls: Balls, radius: float | Radii) -> tuple[str, ...]:
-        """Collect the notes about ν, and about a radius so small that the balls barely overlap."""
+        """Collect the notes about ν, and about a radius that makes the weights uniform."""
         notes = list(radius.notes) if isinstance(radius, Radii) else []
+        site_weights = np.bincount(self.site_of, weights.values).astype(float)
+        of_length = about_length(self.sites, site_weights, balls.r, norm=self.norm, has_voters=True)
         if self.norm == 2 and self.sites.shape[1] > 2:
-            site_weights = np.bincount(self.site_of, weights.values).astype(float)
-            notes += _too_small(balls, site_weights)
-        return tuple(notes)
+            of_length = _too_small(balls, site_weights) or of_length
+        return (*notes, *of_length)
 
     def _split(self, sizes: Sizes) -> Floats:
         """Split each cell evenly among the elements whose balls hold it, and normalise."""
@@ -469,7 +471,7 @@ def radius_for(distance: float, dimension: int, shared: float = 0.5) -> float:
 def _too_small(balls: Balls, site_weights: Floats) -> list[str]:
     """Return a note if r is too small to have an effect, and otherwise an empty list.
 
-    In the plane a picture shows that the balls do not overlap. In more dimensions nothing does.
+    In many dimensions that is hard to foresee, so this note names the radii that would have one.
     """
     n, dimension = balls.sites.shape
     if n < 3 or np.abs(n * site_weights - 1).max() > SLIGHT_CHANGE:
@@ -479,9 +481,10 @@ def _too_small(balls: Balls, site_weights: Floats) -> list[str]:
     if overlap > SLIGHT_OVERLAP:
         return []
     closest, typical = np.array([nearest.min(), np.median(nearest)]) * radius_for(1, dimension)
-    return [
+    said = (
         f"At radius {r:.3g} in {counted(dimension, 'dimension')} no two balls overlap enough to "
         f"matter ({overlap:.1%} at most), so only exact copies share their weight. The closest "
         f"pair would share half at r = {closest:.3g}, and a typical point with its nearest "
         f"neighbour at r = {typical:.3g}."
-    ]
+    )
+    return [said]

@@ -11,6 +11,7 @@ from ..arrays import Floats, Ints, row_blocks
 from ..distances import TOUCHING, components, overlapping_pairs
 from ..points import Labels, as_points, merge_clones
 from ..weights import EXACT_ERROR, Weights
+from .lengths import about_length
 from .rule import Settings
 
 
@@ -72,7 +73,9 @@ def inverse_density(points: Any, bandwidth: float) -> Weights:
     at_most(len(array), limits.affordable(seconds=3e-8, power=2), "points for inverse_density")
     blocks = row_blocks(len(array), len(array))  # All the distances at once could fill the memory.
     density = np.concatenate([_density(cdist(array[rows], array), bandwidth) for rows in blocks])
-    return _inverse_weights(density, labels)
+    weights = _inverse_weights(density, labels)
+    weights.notes = tuple(about_length(array, weights.values, bandwidth))
+    return weights
 
 
 def cluster_average(points: Any, threshold: float) -> Weights:
@@ -108,7 +111,8 @@ def cluster_average(points: Any, threshold: float) -> Weights:
     # Rounding must not part two points that are exactly so far apart, as 0.1 and 0.4 are for 0.3.
     links = overlapping_pairs(sites, TOUCHING * positive(threshold, "threshold") / 2)
     weights = _by_cluster(components(len(sites), links), counts)
-    return Weights(weights[site_of], labels=labels, method="exact")
+    notes = about_length(array, weights[site_of], threshold)
+    return Weights(weights[site_of], labels=labels, method="exact", notes=notes)
 
 
 # Here are the same three rules in the form that a `Rule` record calls. They are given only the

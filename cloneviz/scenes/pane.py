@@ -72,6 +72,7 @@ class Pane(NamedTuple):
     was: dict[int, float] | None = None  # By id, weights to compare these with.
     show: str = "depth"
     has_ring: bool = False  # Whether the locality is drawn around the selected point.
+    axes: tuple[str, ...] = ()  # The names of the coordinates.
 
     @property
     def points(self) -> Floats:

@@ -1,8 +1,8 @@
 """A scene as a still picture: for slides, and for a notebook that has not been run."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -28,8 +28,10 @@ from ..plotting import (
     with_fonts,
 )
 from ..rules.catalogue import SHAPES_OF_NU
+from ..rules.lengths import about_length, about_units
 from ..rules.voronoi import regions
 from .pane import Element, Pane, fitted_view, in_plane, is_in_view
+from .projection import lies_in_plane, links, projected
 from .views import draw_landscapes, draw_voters, has_voters
 
 ROWS_WITH_VALUES = 60
@@ -37,7 +39,8 @@ INCHES_A_ROW = 0.19
 LONGEST_NAME = 20
 MEMBERS_LISTED = 3
 SIDES = np.array([(0, 1), (1, 0), (0, -1), (-1, 0)])  # Where a name may go, the best place first.
-MOST_TAGS = 40  # Any more would hide the picture.
+CROWD = 60  # With more points, their dots are small.
+MOST_TAGS = 40  # With more points, a name is drawn only where it covers nothing.
 # For each kind of picture, the radii of the balls that are drawn around a point, in units of r.
 BALLS = {"discs": (1.0,), "rings": (1.0, 0.75, 0.5, 0.25)}
 # The corners of the unit ball, for the two norms in which it is a polygon.
@@ -62,20 +65,24 @@ def plot_panes(panes: Sequence[Pane], managed: bool = True) -> Figure:
     for pane, (stage, chart) in zip(panes, axes, strict=True):
         draw_stage(stage, pane)
         _draw_bars(chart, pane)
-    if panes[0].show == "landscape":
+    if panes[0].show == "landscape" and lies_in_plane(panes[0].points):
         draw_landscapes([stage for stage, _ in axes], panes)
     return with_fonts(figure)
 
 
 def draw_stage(ax: Axes, pane: Pane, marked: Sequence[str] = ()) -> None:
     """Draw the points over their rule's picture, and a ring around those labelled in `marked`."""
-    points = in_plane(pane.points)
-    box = None if pane.box is None else np.array(pane.box)
     colours = [colour(element.family) for element in pane.elements]
-    if pane.show == "votes" and has_voters(pane):
+    remarks = _remarks(pane)
+    ax.set_title(_title(pane), fontsize=11)
+    if not lies_in_plane(pane.points):
+        pane, shown = _draw_projection(ax, pane)
+        remarks.append(shown)
+    elif pane.show == "votes" and has_voters(pane):
         draw_voters(ax, pane)
     elif pane.show != "landscape" or pane.points.shape[1] == 1:
         _draw_own_picture(ax, pane, colours)
+    points, box = in_plane(pane.points), None if pane.box is None else np.array(pane.box)
     if pane.has_ring:
         (centre,) = points[[element.id == pane.selected for element in pane.elements]]
         ring = {"fill": False, "edgecolor": GREY, "linestyle": "--"}
@@ -84,7 +91,7 @@ def draw_stage(ax: Axes, pane: Pane, marked: Sequence[str] = ()) -> None:
         low, high = in_plane(box)
         ax.add_patch(Rectangle(tuple(low), *(high - low), fill=False, edgecolor=GREY))
     x, y = points.T
-    ax.scatter(x, y, c=colours, s=70, edgecolors="white", zorder=3)
+    ax.scatter(x, y, c=colours, s=70 if len(x) <= CROWD else 22, edgecolors="white", zorder=3)
     is_marked = [element.label in marked for element in pane.elements]
     ax.scatter(
         x[is_marked], y[is_marked], s=330, facecolors="none", edgecolors=RED, linestyles="--"
@@ -93,10 +100,54 @@ def draw_stage(ax: Axes, pane: Pane, marked: Sequence[str] = ()) -> None:
     is_seen = is_in_view(pane.points, pane.view)
     (left, bottom), (right, top) = pane.view if is_seen else fitted_view(pane.points, pane.r, box)
     _draw_names(ax, pane, width=right - left)
-    ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
-    ax.set_title(_title(pane), fontsize=11)
-    ax.set(xticks=[], yticks=[], facecolor="#f5f6f7")
+    ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", facecolor="#f5f6f7")
     ax.spines[:].set_visible(False)
+    _draw_scale(ax, pane, remarks)
+
+
+def _remarks(pane: Pane) -> list[str]:
+    rule, of_length = pane.rule, []
+    if pane.weights is not None and rule.length:
+        norm, votes = rule.norm_in(pane.norm), rule.sharing is not None
+        of_length = about_length(
+            pane.points, pane.weights.values, pane.r, norm=norm, has_voters=votes
+        )
+    return [*of_length, *about_units(pane.points, pane.axes)]
+
+
+def _draw_projection(ax: Axes, pane: Pane) -> tuple[Pane, str]:
+    """Draw the links. Return the pane as it is drawn, and a sentence on how much that shows."""
+    points, share = projected(pane.points)
+    found = links(pane)
+    if pane.rule.picture == "graph":
+        is_joined = pair_distances(pane.points, pane.rule.norm_in(pane.norm)) <= pane.r
+        ax.add_collection(
+            LineCollection(list(points[np.argwhere(np.triu(is_joined, 1))]), color=GREY)
+        )
+    shares = np.array([shared for *_, shared in found])
+    thinning = min(1, (30 / max(len(found), 1)) ** 0.5)
+    lines = LineCollection(
+        [points[[i, j]] for i, j, _ in found],
+        colors=[("#3b5b8c", 0.1 + 0.6 * shared) for shared in shares],
+        linewidths=0.4 + 6 * thinning * shares,
+    )
+    ax.add_collection(lines)
+    elements = [e._replace(at=tuple(at)) for e, at in zip(pane.elements, points, strict=True)]
+    view = tuple(map(tuple, fitted_view(points, 0.1 * float(np.ptp(points)), None)))
+    said = f"The picture shows {share:.0%} of the spread in {pane.points.shape[1]} dimensions."
+    said += " Lines join points that share voters." if found else ""
+    return pane._replace(elements=tuple(elements), box=None, view=view, axes=()), said
+
+
+def _draw_scale(ax: Axes, pane: Pane, remarks: list[str]) -> None:
+    """Numbers along the foot, and up the side too if the coordinates have names."""
+    across, up = (*(plain(name) for name in pane.axes[:2]), "", "")[:2]
+    lines = [across, *textwrap.wrap(plain(" ".join(remarks), 500), 70)]
+    ax.set_xlabel("\n".join(filter(None, lines)), fontsize=8)
+    ax.set_ylabel(up, fontsize=8)
+    ax.tick_params(labelsize=8, length=0, labelcolor=GREY)
+    if not up:
+        ax.set_yticks([])
 
 
 def _draw_own_picture(ax: Axes, pane: Pane, colours: list[str]) -> None:
@@ -144,7 +195,7 @@ def _draw_names(ax: Axes, pane: Pane, width: float) -> None:
     points = in_plane(pane.points)
     letter = width / 48  # About how wide a letter is, in the scene's units.
     taken = [shapely.multipoints(points).buffer(0.6 * letter)]
-    for text, members in islice(_tags(pane, too_close=3 * letter), MOST_TAGS):
+    for text, members in _tags(pane, too_close=3 * letter):
         low, high = points[members].min(axis=0), points[members].max(axis=0)
         half = letter * np.array([len(text) / 2, 0.8])
         reach = (high - low) / 2 + half + 0.7 * letter
@@ -152,6 +203,8 @@ def _draw_names(ax: Axes, pane: Pane, width: float) -> None:
         boxes = shapely.box(*(centres - half).T, *(centres + half).T)
         covered = [shapely.area(shapely.intersection(box, taken)).sum() for box in boxes]
         side = int(np.argmin(covered))
+        if covered[side] > 0 and len(points) > MOST_TAGS:
+            continue
         taken.append(boxes[side])
         x, y = centres[side]
         tag = ax.text(x, y, text, color=INK, weight="bold", ha="center", va="center")

@@ -7,7 +7,7 @@ import math
 import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -15,14 +15,22 @@ from .. import files, limits
 from ..arguments import at_most, one_of, positive
 from ..arrays import Floats
 from ..distances import as_norm
-from ..labels import position
+from ..labels import kept_apart, position
 from ..messages import brief, counted
-from ..points import as_box, as_points, merge_clones, require_inside
+from ..points import (
+    as_box,
+    as_points,
+    column_names,
+    merge_clones,
+    named_by_text_column,
+    require_inside,
+)
 from ..rules.catalogue import choose
 from ..rules.rule import Rule
 from .pane import Corners, Element, Pane, box_around, fitted_view, is_in_view, weigh_pane
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
@@ -48,8 +56,9 @@ class Scene:
     ----------
     points : array_like, dict or DataFrame
         A row of coordinates for each of the n points, or a flat list for points on a line. The
-        keys of a dict, or the index of a DataFrame, become the labels. Otherwise the points are
-        called A, B, C and so on. Equal points start out as one family of clones.
+        keys of a dict become the labels, as does a DataFrame's index or first column of text.
+        Otherwise the points are called A, B, C and so on. A label that repeats gets a number.
+        Equal points start out as one family of clones.
     r : float, default 1
         The length that the rules work with. Depending on the rule, it is the radius, the largest
         radius α, the bandwidth or the threshold.
@@ -75,15 +84,17 @@ class Scene:
         The id of the point that the Explorer's buttons act on.
     axioms : bool
         Whether the Explorer shows the axioms.
+    axes : tuple of str
+        The names of the coordinates, if they came from a DataFrame.
 
     Raises
     ------
     ValueError
-        If a label repeats, or a point lies outside the box.
+        If a point lies outside the box.
 
     Notes
     -----
-    Points with more than two coordinates keep them, and are drawn by the first two.
+    Points that lie in no plane are drawn along their two principal axes.
 
     Each rule has its own locality, which is the distance beyond which Axiom 6 says that a clone
     must have no effect. It is r for "class_uniform", and 2r for the other rules and your own.
@@ -102,6 +113,7 @@ class Scene:
     selected: int
     axioms: bool
     norm: float
+    axes: tuple[str, ...]
 
     def __init__(
         self,
@@ -113,8 +125,8 @@ class Scene:
         view: Any = None,
         norm: float = 2,
     ) -> None:
-        elements = _as_elements(points)
-        fields = _checked(elements, r, rules, box, view, selected=0, axioms=False, norm=norm)
+        elements, axes = _as_elements(points)
+        fields = _checked(elements, r, rules, box, view, 0, False, norm, axes)
         # A frozen dataclass forbids `self.r = ...`, so we write to the object's dict directly.
         vars(self).update(fields)
 
@@ -139,8 +151,8 @@ class Scene:
         """
         if "points" in changes:
             # New points get a newly fitted view, unless the caller gives a view too.
-            elements = _as_elements(changes.pop("points"))
-            changes = {"elements": elements, "view": None} | changes
+            elements, axes = _as_elements(changes.pop("points"))
+            changes = {"elements": elements, "axes": axes, "view": None} | changes
         for name in changes:
             one_of(name, "Each setting to replace", ["points", *vars(self)])
         fields = vars(self) | changes
@@ -207,8 +219,13 @@ class Scene:
         text = files.read_bytes(path)
         return from_document(files.open_envelope(text, "scene", FORMAT_VERSION))
 
-    def plot(self) -> Figure:
+    def plot(self, ax: Axes | None = None) -> Figure:
         """Draw the scene and its weights.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Draw only the first rule's picture, without bars, into these axes of your own figure.
 
         Returns
         -------
@@ -219,8 +236,11 @@ class Scene:
         --------
         >>> Scene([(0, 0), (1, 0)]).plot().savefig("slide.svg")
         """
-        from .picture import plot_panes
+        from .picture import draw_stage, plot_panes
 
+        if ax is not None:
+            draw_stage(ax, pane(self, self.rules[0]))
+            return cast("Figure", ax.figure)
         return plot_panes([pane(self, rule) for rule in self.rules])
 
     def __repr__(self) -> str:
@@ -232,7 +252,7 @@ class Scene:
 def pane(scene: Scene, rule: Rule) -> Pane:
     """Weigh the scene by one rule, and return all that is needed to draw the result."""
     settings = (scene.r, scene.norm, scene.box, scene.view)
-    return weigh_pane(Pane(scene.elements, *settings, rule, scene.selected))
+    return weigh_pane(Pane(scene.elements, *settings, rule, scene.selected, axes=scene.axes))
 
 
 def coordinates(scene: Scene) -> Floats:
@@ -276,13 +296,15 @@ def _as_rules(rules: Any) -> tuple[Rule, ...]:
     return tuple(map(choose, rules))
 
 
-def _as_elements(points: Any) -> tuple[Element, ...]:
+def _as_elements(points: Any) -> tuple[tuple[Element, ...], list[str]]:
+    """The elements, and the names of their coordinates."""
+    points = named_by_text_column(points)
     array, names = as_points(points)
     at_most(len(array), limits.MAX_SCENE_POINTS, "points in a scene", "g_r itself takes many more.")
     if names is None:
         labels = list(itertools.islice(_letters(), len(array)))
     else:
-        labels = [str(name) for name in names]
+        labels = kept_apart([str(name) for name in names])
     # Points on the same site form a family. Families are numbered in order of first appearance.
     _, _, site_of = merge_clones(array)
     family_of_site: dict[int, int] = {}
@@ -291,11 +313,19 @@ def _as_elements(points: Any) -> tuple[Element, ...]:
         if site not in family_of_site:
             family_of_site[site] = len(family_of_site)
         elements.append(Element(i, labels[i], family_of_site[site], tuple(array[i].tolist())))
-    return tuple(elements)
+    return tuple(elements), column_names(points)
 
 
 def _checked(
-    elements: Any, r: Any, rules: Any, box: Any, view: Any, selected: Any, axioms: Any, norm: Any
+    elements: Any,
+    r: Any,
+    rules: Any,
+    box: Any,
+    view: Any,
+    selected: Any,
+    axioms: Any,
+    norm: Any,
+    axes: Any,
 ) -> dict[str, Any]:
     """Check a scene's fields. Add a box if a rule needs one, and a view if there is none."""
     elements, r, rules = tuple(elements), positive(r, "r"), _as_rules(rules)
@@ -317,6 +347,7 @@ def _checked(
         "selected": int(selected) if selected in ids else ids[-1],
         "axioms": bool(axioms),
         "norm": as_norm(norm),
+        "axes": tuple(axes) if len(axes) == points.shape[1] else (),
     }
 
 
@@ -391,7 +422,8 @@ def to_document(scene: Scene) -> dict[str, Any]:
         "axioms": scene.axioms,
         "norm": norm_in_json(scene.norm),
     }
-    return files.envelope("scene", FORMAT_VERSION, body)
+    names = {"axes": scene.axes} if scene.axes else {}
+    return files.envelope("scene", FORMAT_VERSION, body | names)
 
 
 def rule_in_json(rule: Rule) -> dict[str, Any]:
@@ -422,7 +454,14 @@ def _read_fields(document: dict[str, Any]) -> dict[str, Any]:
         raise ValueError("two points have the same id.")
     fields = {key: files.entry(document, key, kind) for key, kind in KINDS.items()}
     norm = files.entry(document, "norm", int | float | str) if document["version"] > 1 else 2
-    return fields | {"elements": elements, "norm": math.inf if norm == "inf" else norm}
+    axes = files.entry(document, "axes", list | tuple) if "axes" in document else ()
+    if axes and (len(axes) != places.shape[1] or not all(isinstance(x, str) for x in axes)):
+        raise ValueError("axes must hold a name for each coordinate.")
+    return fields | {
+        "elements": elements,
+        "axes": axes,
+        "norm": math.inf if norm == "inf" else norm,
+    }
 
 
 def _read_element(point: dict[str, Any], at: list[float]) -> Element:

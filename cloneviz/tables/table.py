@@ -264,6 +264,8 @@ def _header_rows(grid: Grid, given: int | Sequence[int] | None) -> list[int]:
     # The header is the fullest of the rows that come before the first one with numbers.
     filled = grid.is_filled[:ROWS_SEARCHED].sum(axis=1)
     usual = np.sort(filled)[len(filled) * 3 // 4]
+    if usual == 2:  # The empty corner beside a single header counts too.
+        filled += ~grid.is_filled[:ROWS_SEARCHED, 0] & (grid.widths[:ROWS_SEARCHED] == 2)
     leading: list[int] = []
     for k in np.flatnonzero(filled >= max(min(2, usual - 1), 0.6 * usual)).tolist():
         has_numbers = (grid.is_filled[k] & ~grid.is_word[k]).any()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import json
+import os
 import time
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -11,13 +12,16 @@ from typing import Any
 import numpy as np
 
 from .. import files
-from ..arguments import one_of
+from ..arguments import at_most, one_of
 from ..attacks import Attack, attack_point
 from ..axioms.statements import AXIOMS
 from ..axioms.verdicts import Witness
+from ..limits import MAX_SCENE_POINTS
 from ..plotting import as_image
+from ..rules.lengths import starting_radius
 from ..rules.rule import Failure, Rule, run_rule, scatter_of
 from ..scenes.pane import Pane
+from ..scenes.projection import lies_in_plane, links
 from ..scenes.scene import Scene, coordinates, pane
 from ..scenes.stories import READY_SCENES, TIMES, Story, describe_story, scenes_of, story_of
 from .scene_widget import DEFAULT_POINTS, SceneState, SceneWidget, chosen, starting_scene
@@ -32,12 +36,13 @@ class Explorer(SceneWidget):
 
     Parameters
     ----------
-    points_or_scene : array_like, dict, DataFrame, Scene, Witness or Attack
-        Points as for `g_r`, or a `Scene`, which keeps the settings that are not given here.
+    points_or_scene : array_like, dict, DataFrame, path, Scene, Witness or Attack
+        Points as for `g_r`, or a `Scene`, which keeps the settings that are not given here. A path
+        is that of a scene file, or of a table as `read_points` takes it.
         A witness from `check_axioms` opens on the axiom that it breaks, and the result of
         `worst_attack` opens with its copies.
     r : float, optional
-        The rules' length, by default 1.
+        The rules' length. By default it is 1, but a file of points gets one that suits its scale.
     rules : str, callable, dict, or a list of one or two
         A function of the points, or one of "g_r", "f_nu", "uniform", "voronoi",
         "inverse_density", "cluster_average", "class_uniform" and "diffusion". Two rules are shown
@@ -85,6 +90,9 @@ class Explorer(SceneWidget):
         controls: Any = None,
     ) -> None:
         self._stories = dict(READY_SCENES)
+        self._notes: list[str] = []
+        if isinstance(points_or_scene, str | os.PathLike):
+            points_or_scene, self._notes = _from_file(points_or_scene, r)
         if isinstance(points_or_scene, Story):
             self._stories[points_or_scene.name] = points_or_scene
         state = _starting_state(points_or_scene, r=r, rules=rules, box=box, norm=norm)
@@ -257,6 +265,7 @@ class Explorer(SceneWidget):
             "axioms": axioms,
             "stories": stories,
             "template": TEMPLATE,
+            "notes": self._notes,
         }
 
     def _describe_story(self, story: Story) -> dict[str, Any]:
@@ -274,6 +283,20 @@ class Explorer(SceneWidget):
         if scene.axioms:
             figure.suptitle(f"Axiom {AXIOMS[key].title}: {AXIOMS[key].statement}", fontsize=11)
         return figure
+
+
+def _from_file(path: files.FilePath, r: float | None) -> tuple[Scene, list[str]]:
+    """The scene in a file, and the notes on any columns that were left out."""
+    from ..tables.points_file import read_points
+
+    if b'"cloneviz.scene"' in files.read_bytes(path):
+        return Scene.load(path), []
+    points = read_points(path)
+    at_most(len(points), MAX_SCENE_POINTS, "points in a scene", "g_r itself takes many more.")
+    notes = [
+        note.evidence for note in points.attrs["notes"] if getattr(note, "kind", "") == "dropped"
+    ]
+    return Scene(points, r=starting_radius(points.to_numpy()) if r is None else r), notes
 
 
 def _starting_state(source: Any, **settings: Any) -> SceneState:
@@ -299,15 +322,19 @@ def _describe_axiom(key: str) -> dict[str, Any]:
 
 def _page_weighs(scene: Scene, rule: Rule) -> bool:
     """The page's `canWeigh` must agree with this."""
-    lies_in_plane = not np.ptp(coordinates(scene)[:, 2:], axis=0).any()
-    return not rule.is_own and (rule.needs == "distances" or lies_in_plane)
+    return not rule.is_own and (rule.needs == "distances" or lies_in_plane(coordinates(scene)))
 
 
 def _describe_pane(shown: Pane) -> dict[str, Any]:
     if shown.weights is None:
         return {"problem": shown.problem}
-    weights = shown.weights
-    return {"weights": weights.values.tolist(), "error": weights.error.max(), "was": shown.was}
+    weights, ids = shown.weights, [element.id for element in shown.elements]
+    return {
+        "weights": weights.values.tolist(),
+        "error": weights.error.max(),
+        "was": shown.was,
+        "links": [(ids[i], ids[j], share) for i, j, share in links(shown)],
+    }
 
 
 def _without_clones(scene: Scene, rule: Rule) -> dict[int, float] | None:

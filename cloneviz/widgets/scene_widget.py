@@ -280,6 +280,7 @@ class SceneWidget(PageOwned[SceneState]):
 def _likeness(scene: Scene, controls: list[str]) -> str:
     """How a figure looks. Browsers keep scenes under a hash of this, so it must not change."""
     document = to_document(scene)
+    document.pop("axes", None)
     if scene.norm == 2:
         document["version"] = 1
         del document["norm"]

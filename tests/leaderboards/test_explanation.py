@@ -113,11 +113,11 @@ def test_a_proposed_copy_takes_from_its_original():
 NAMES = ["+RAG", "=1+1", "<script>x</script>", "-cmd|' /c'!A0"]
 
 
-@pytest.mark.filterwarnings("ignore:.*hardly agree")
 @pytest.mark.parametrize("by", ["mean", "borda", "win_rate", "percentile"])
 def test_with_gaps_the_parts_leave_the_same_change_to_every_model(by):
     scores = cv.read_scores(DATA / "tables" / "gaps.csv")
-    why = cv.explain(scores, gaps="available", by=by)
+    with pytest.warns(UserWarning, match="hardly agree"):
+        why = cv.explain(scores, gaps="available", by=by)
     assert np.ptp([why.model(name).iloc[-1] for name in scores.table.index]) < 1e-9
     if by == "mean":
         assert why.model("M07").iloc[:-1].idxmax() == "Proofs"

@@ -44,7 +44,8 @@ def test_every_rule_weighs_tasks_as_it_weighs_points(rule):
 
 @pytest.mark.parametrize("rule", ["diffusion", "cluster_average", "inverse_density", "uniform"])
 def test_a_rule_that_needs_only_distances_takes_them(rule):
-    distances = np.sqrt((2 - 2 * TABLE.corr()).clip(lower=0))
+    unit = min(TABLE.std(ddof=0).max() / 2, 100 / 8)
+    distances = TABLE.apply(lambda task: TABLE.sub(task, axis=0).std(ddof=0) / unit)
     given_distances = cv.task_weights(TABLE, 1.2, rule=rule, distances=distances)
     close(given_distances, cv.task_weights(TABLE, 1.2, rule=rule), 1e-7)
 

@@ -119,7 +119,6 @@ def test_class_uniform_takes_text_and_labelled_matrices():
         ([[1, 0.5], [0.5, 1]], "diagonal"),
         ([[0, 1], [2, 0]], "symmetric"),
         ([[0, np.nan], [np.nan, 0]], "NaN"),
-        ([[0, 1, 5], [1, 0, 1], [5, 1, 0]], "row 0 and row 2.*through row 1"),
     ],
 )
 def test_what_is_not_a_distance_matrix(matrix, message):

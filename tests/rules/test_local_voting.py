@@ -20,7 +20,7 @@ def test_a_radius_that_does_nothing_says_so_and_names_one_that_would():
     better = cv.radius_for(np.linalg.norm(VECTORS[0] - VECTORS[1]), 384)
     assert f"share half at r = {better:.3g}" in repr(cv.g_r(VECTORS, 0.5, seed=0))
     assert not cv.g_r(VECTORS, better, seed=0).notes
-    assert not cv.g_r(VECTORS, 1e4, seed=0).notes
+    assert "too large" in cv.g_r(VECTORS, 1e4, seed=0).notes[0]
 
 
 @pytest.mark.parametrize(

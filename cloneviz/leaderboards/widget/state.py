@@ -89,7 +89,7 @@ class TableState:
     def _chosen(self) -> Choices:
         return self.choices.get(self.example, Choices())
 
-    def _choose(self, **changes: Any) -> Self:
+    def choose(self, **changes: Any) -> Self:
         chosen = dataclasses.replace(self._chosen, **changes)
         return self.but(choices={**self.choices, self.example: chosen})
 
@@ -131,7 +131,7 @@ class TableState:
         """Rank by another aggregate, or with other `gaps`, or with another `r`."""
         if "r" in changes:
             changes["radii"] = {**self._chosen.radii, self.honest.rule.name: changes.pop("r")}
-        return self._choose(**changes).open_example(self.example, by=by)
+        return self.choose(**changes).open_example(self.example, by=by)
 
     def set_rule(self, name: str) -> Self:
         """Each rule has a scale of its own, and so it keeps its own length."""
@@ -171,7 +171,7 @@ class TableState:
         attacked = self.honest.attacked(best, copies, noise) if copies else self.honest
         task = best if copies or self.task not in attacked.weights.labels else self.task
         state = self if model is None else self.but(model=boosted, asked_about=None)
-        state = state._choose(copies=copies, model=boosted)
+        state = state.choose(copies=copies, model=boosted)
         return state.but(attacked=attacked, task=task, copies=copies, noise=noise)
 
     def select_model(self, model: str) -> Self:

@@ -9,7 +9,7 @@
 import { counted, same } from "./basics.js";
 import { throwDarts } from "./darts.js";
 import { about, describeSettings, placesOf, settingsOf } from "./rules/catalogue.js";
-import { canWeigh, weigh } from "./rules/weigh.js";
+import { canWeigh, liesInPlane, weigh } from "./rules/weigh.js";
 
 /** @type {WeakMap<Scene, Map<string, unknown>>} */
 const remembered = new WeakMap();
@@ -47,7 +47,20 @@ export function paneInExperiment(store, rule, scene, { weights, error, was }) {
 function factsOf({ setup }, rule, scene) {
   const facts = about(setup, rule);
   const settings = describeSettings(setup, rule, scene);
-  return { ...facts, settings, norm: facts.takesNorm ? scene.norm : 2 };
+  const [isFlat, takesVoters] = [
+    liesInPlane(placesOf(scene)),
+    ["discs", "rings"].includes(facts.picture),
+  ];
+  // Around points that lie in no plane, discs would overlap where the balls do not.
+  const picture = takesVoters && !isFlat ? "links" : facts.picture;
+  return {
+    ...facts,
+    picture,
+    isFlat,
+    takesVoters,
+    settings,
+    norm: facts.takesNorm ? scene.norm : 2,
+  };
 }
 
 /** @param {SceneStore} store @param {Rule} rule @returns {Weighing} */
@@ -85,7 +98,8 @@ function fromPython(store, rule) {
   if (!older || !store.line.hasPython || store.isInStep) return { note };
   // A point that has been added since gets no weight.
   const byId = new Map(state.scene.points.map(({ id }, k) => [id, older[k]]));
-  return { weights: scene.points.map(({ id }) => byId.get(id) ?? Number.NaN), isStale: true, note };
+  const weights = scene.points.map(({ id }) => byId.get(id) ?? Number.NaN);
+  return { weights, links: pane.links, isStale: true, note };
 }
 
 /** @param {SceneStore} store @returns {Partial<Pane>} */

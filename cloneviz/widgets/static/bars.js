@@ -57,11 +57,11 @@ export class Bars {
     );
     this.onPick = onPick;
     this.digits = digits;
-    this.node.style.setProperty("--digits", `${digits}`);
   }
 
   /** @param {Row[]} rows */
   draw(rows, scale = scaleFor(rows), errorScale = 1) {
+    set(this.node, { style: `--digits:${this.digits}` });
     const update = (node, row) => this.update(node, row, scale, errorScale);
     join(
       this.node,

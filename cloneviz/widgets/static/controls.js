@@ -125,15 +125,15 @@ export class Controls {
   }
 
   /**
-   * r, on a log scale about its usual value, with a box for any other.
-   * @param {(state: Store["state"]) => {r: number, usualR: number, name?: string}} read
+   * r, on a log scale between two powers of ten, with a box for any other.
+   * @param {(state: Store["state"]) => {r: number, ends: number[], name?: string}} read
    * @param {(r: number | string) => Action<Store>} action
    */
   radius(read, action) {
     const range = (state) => {
-      const { r, usualR } = read(state);
-      const [value, usual] = [Math.log10(r), Math.log10(usualR)];
-      const [min, max] = [Math.min(value, usual - 1.5), Math.max(value, usual + 1.5)];
+      const { r, ends } = read(state);
+      const value = Math.log10(r);
+      const [min, max] = [Math.min(value, ...ends), Math.max(value, ...ends)];
       return { min, max, step: 0.025, value };
     };
     // Three digits, so that each step of an arrow key makes a difference.
@@ -147,7 +147,7 @@ export class Controls {
       set(slider, { "aria-label": name });
       set(field, { "aria-label": `Value of ${name}` });
     });
-    return div("cv-labelled cv-radius", symbol, slider, field);
+    return div("cv-labelled cv-radius", symbol, div("cv-slider", slider), field);
   }
 
   /** @param {string} accept @param {number} mostBytes @param {(file: File, cause: Element) => void} use */

@@ -3,6 +3,7 @@
 
 /** @import { Point, Scene, ScenePoint } from "./protocol" */
 import { clamp, distance, GOLDEN_ANGLE } from "./basics.js";
+import { meanOf, PLAIN } from "./layout.js";
 
 const NEAR = 0.1; // How far a first near clone lands from its original, in units of r.
 const ASPECT = 1.5; // The width of a fitted view over its height.
@@ -18,8 +19,8 @@ export function select(scene, id) {
 }
 
 /** `to` has only the coordinates that are drawn. @param {Scene} scene @param {Point} to */
-export function move(scene, id, to) {
-  return changePoint(scene, id, ({ at }) => ({ at: placed(scene, to, at) }));
+export function move(scene, id, to, layout = PLAIN) {
+  return changePoint(scene, id, ({ at }) => ({ at: placed(scene, layout.lift(to, at)) }));
 }
 
 /** @param {Scene} scene @param {string} label */
@@ -33,13 +34,14 @@ export function removeSelected(scene) {
   return { ...scene, points, selected: points.at(-1)?.id ?? 0 };
 }
 
-/** Adds a point of a new family. @param {Scene} scene @param {Point} at */
-export function add(scene, at = emptiestPlace(scene)) {
+/** Adds a point of a new family. @param {Scene} scene @param {Point} [at] */
+export function add(scene, at, layout = PLAIN) {
   const { points, box } = scene;
   let family = 0;
   while (points.some((point) => point.family === family)) family++;
-  const middle = points[0].at.map((_, axis) => (box ? (box[0][axis] + box[1][axis]) / 2 : 0));
-  return append(scene, firstUnused(scene, letters), family, placed(scene, at, middle));
+  const middle = meanOf(box ?? points.map((point) => point.at));
+  const place = layout.lift(at ?? emptiestPlace(scene, layout), middle);
+  return append(scene, firstUnused(scene, letters), family, placed(scene, place));
 }
 
 /** Clones the selected point, by default exactly. @param {Scene} scene @param {Point} [at] */
@@ -51,17 +53,15 @@ export function clone(scene, at) {
 }
 
 /** Near clones are set like a sunflower's seeds, so that none hides another. @param {Scene} scene */
-export function nearClones(scene, count) {
+export function nearClones(scene, count, layout = PLAIN) {
   const { at, family } = selectedPoint(scene);
   let k = scene.points.filter((point) => point.family === family).length;
   let crowded = scene;
   while (crowded.points.length < scene.points.length + count) {
     const [angle, reach] = [k * GOLDEN_ANGLE, NEAR * scene.r * Math.min(k++, 40) ** 0.25];
-    const place = placed(
-      scene,
-      [at[0] + reach * Math.cos(angle), at[1] + reach * Math.sin(angle)],
-      at,
-    );
+    const [x, y] = layout.project(at);
+    const beside = [x + reach * Math.cos(angle), y + reach * Math.sin(angle)];
+    const place = placed(scene, layout.lift(beside, at));
     const isTaken = crowded.points.some(
       (point) => distance(point.at, place) < (NEAR * scene.r) / 1000,
     );
@@ -124,24 +124,19 @@ function append(scene, label, family, at) {
   return { ...scene, points: [...scene.points, { id, label, family, at }], selected: id };
 }
 
-/**
- * A place in the picture, kept inside the box. Its further coordinates are those of `like`.
- * @param {Scene} scene @param {Point} place @param {Point} like
- */
-function placed({ box }, place, like) {
-  const inside = (axis) => (box ? clamp(place[axis], box[0][axis], box[1][axis]) : place[axis]);
-  return like.map((x, axis) => (axis < 2 ? inside(axis) : x));
+/** The nearest place inside the box. @param {Scene} scene @param {Point} at */
+function placed({ box }, at) {
+  return box ? at.map((x, axis) => clamp(x, box[0][axis], box[1][axis])) : at;
 }
 
 /** Of a grid of places in the picture, the one that is furthest from any point. @param {Scene} scene */
-function emptiestPlace({ points, box, view }) {
-  const [low, high] = box ?? view;
+function emptiestPlace(scene, layout) {
+  const [low, high] = layout.frame(scene);
+  const drawn = scene.points.map(({ at }) => layout.project(at));
   const steps = Array.from({ length: 9 }, (_, k) => 0.2 + 0.075 * k);
   const along = (axis) => steps.map((share) => low[axis] + share * (high[axis] - low[axis]));
   const places = along(0).flatMap((x) => along(1).map((y) => [x, y]));
-  const room = places.map((place) =>
-    Math.min(...points.map((p) => distance(p.at.slice(0, 2), place))),
-  );
+  const room = places.map((place) => Math.min(...drawn.map((at) => distance(at, place))));
   return places[room.indexOf(Math.max(...room))];
 }
 

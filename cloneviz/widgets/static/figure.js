@@ -4,6 +4,7 @@
 /** @import { Figure, Ready, Rule, Scene } from "./protocol" */
 import { same, uniqueName } from "./basics.js";
 import { bounds, boxAround } from "./edits.js";
+import { layoutOf } from "./layout.js";
 
 /**
  * Makes an edit of a scene into an edit of the figure that holds it.
@@ -13,6 +14,11 @@ import { bounds, boxAround } from "./edits.js";
  */
 export function editing(edit, ...details) {
   return (figure) => ({ ...figure, scene: edit(figure.scene, ...details) });
+}
+
+/** The same for an edit that needs to know which plane is drawn. @returns {(figure: Figure) => Figure} */
+export function editingAsDrawn(edit, ...details) {
+  return (figure) => editing(edit, ...details, layoutOf(figure))(figure);
 }
 
 /** @param {Figure} figure @param {Scene} scene @param {Ready | null} ready @returns {Figure} */

@@ -1,17 +1,19 @@
 // What can be taken hold of: a point, a corner of the box, or the whole box. A grip has a place,
 // and gives the edit that takes it to another.
 
-/** @import { Edit, Point, Scene } from "./protocol" */
+/** @import { Edit, Figure, Point, Scene } from "./protocol" */
 import { clamp, tidy } from "./basics.js";
 import { move, setBox } from "./edits.js";
-import { editing } from "./figure.js";
+import { editing, editingAsDrawn } from "./figure.js";
+import { layoutOf } from "./layout.js";
 
 /** @typedef {{at: Point, to: (at: Point) => Edit}} Grip */
 
-/** @param {Scene} scene @param {number} id @returns {Grip} */
-export function pointGrip({ points }, id) {
-  const at = (points.find((p) => p.id === id) ?? points[0]).at.slice(0, 2);
-  return { at, to: (place) => editing(move, id, place) };
+/** @param {Figure} figure @param {number} id @returns {Grip} */
+export function pointGrip(figure, id) {
+  const { points } = figure.scene;
+  const at = layoutOf(figure).project((points.find((p) => p.id === id) ?? points[0]).at);
+  return { at, to: (place) => editingAsDrawn(move, id, place) };
 }
 
 /**

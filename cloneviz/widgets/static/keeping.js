@@ -1,21 +1,45 @@
 // The Menu's ways to keep a scene, and to open one. None of them needs a kernel.
 
+import { paneFor } from "./answers.js";
 /** @import { SceneControls } from "./protocol" */
 /** @import { SceneStore } from "./scene_store.js" */
 import { uniqueName } from "./basics.js";
 import { button } from "./controls.js";
 import { div, download, html, show } from "./dom.js";
 import { open } from "./figure.js";
-import { sceneAsText, sceneFromText } from "./scene_file.js";
+import { isSceneText, sceneAsText, sceneFromText } from "./scene_file.js";
 import { asImage, asText, trace } from "./snapshot.js";
+import { sceneAsCsv, sceneFromCells } from "./spreadsheet.js";
 
 /** @param {SceneControls} controls @param {HTMLElement} panes */
 export function keeping(controls, panes) {
   const { shell } = controls;
   const { setup } = shell.store;
   const text = () => sceneAsText(shell.state.scene);
-  const openText = (source, cause) =>
-    shell.act((figure) => open(figure, sceneFromText(source, shell.store.setup)), cause);
+  function openText(source, cause) {
+    let news = "";
+    const isOpen = shell.act((figure) => {
+      if (isSceneText(source)) return open(figure, sceneFromText(source, shell.store.setup));
+      const read = sceneFromCells(source, figure.scene, setup.limits);
+      news = read.news;
+      return open(figure, read.scene);
+    }, cause);
+    // The box for pasting takes any message with it as it closes.
+    if (isOpen && news) queueMicrotask(() => shell.tell(news, shell.root, "news"));
+    return isOpen;
+  }
+
+  function saveCsv(cause) {
+    const { scene } = shell.state;
+    const weighed = scene.rules.map((rule) => ({ ...paneFor(shell.store, rule), name: rule.name }));
+    const weighings = weighed.flatMap(({ name, weights, isStale }) =>
+      weights && !isStale ? { name, weights } : [],
+    );
+    download("scene.csv", sceneAsCsv(scene, weighings));
+    if (weighings.length < weighed.length) {
+      shell.tell("Python had not yet weighed this scene, so the file lacks those weights.", cause);
+    }
+  }
   const showText = textDialog(shell, openText);
 
   function copy() {
@@ -55,9 +79,16 @@ export function keeping(controls, panes) {
   const savePicture = "Save a picture for slides";
   return [
     button("Copy", "Copy the scene as text", copy),
-    button("Paste", "Paste a scene that was copied", () => showText("")),
+    button("Paste", "Paste a scene, or cells from a spreadsheet", () => showText("")),
     button("Download", "Save the scene as a file", () => download("scene.json", text())),
-    controls.file("Open", "Open a scene file", ".json", setup.limits.fileBytes, openFile),
+    controls.file(
+      "Open",
+      "Open a scene file or a CSV",
+      ".json,.csv,.tsv,.txt",
+      setup.limits.fileBytes,
+      openFile,
+    ),
+    button("CSV", "Save the points and their weights for a spreadsheet", saveCsv),
     button("SVG", savePicture, async () => download("scene.svg", asText(await snapshot()))),
     button("PNG", savePicture, async () =>
       download("scene.png", await asImage(await snapshot(), "image/png")),
@@ -103,7 +134,8 @@ function textDialog(shell, openText) {
   const box = html("textarea", {
     rows: 5,
     "aria-label": "The scene as text",
-    placeholder: "Paste a scene here",
+    placeholder:
+      "Paste a scene here, or cells from a spreadsheet: a name and some numbers in each row",
   });
   const note = html("span", { role: "status" });
   const close = () => {

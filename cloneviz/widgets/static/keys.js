@@ -5,7 +5,7 @@
 /** @import { Shell } from "./shell.js" */
 import { tidy, uniqueName } from "./basics.js";
 import { clone, nearClones, removeSelected, select } from "./edits.js";
-import { editing } from "./figure.js";
+import { editing, editingAsDrawn } from "./figure.js";
 import { pointGrip } from "./grips.js";
 import { historyKey, isForControl } from "./shell.js";
 import { gripOfBox } from "./stage.js";
@@ -37,14 +37,14 @@ function editFor(event, store) {
   // On a curve, the picture shows an experiment, and an edit of the scene would go unseen.
   if (/** @type {Element} */ (event.target).matches(".cv-chart")) return;
   if (key in ARROWS) {
-    const grip = gripOfBox(scene, event.target) || pointGrip(scene, selected);
+    const grip = gripOfBox(scene, event.target) || pointGrip(store.state, selected);
     const step = scene.r * (shiftKey ? 0.25 : 0.05);
     return grip.to(grip.at.map((x, k) => tidy(x + step * ARROWS[key][k])));
   }
   if ((key === "Delete" || key === "Backspace") && store.allows("delete"))
     return editing(removeSelected);
   if (key.toLowerCase() === "c" && store.allows("clone"))
-    return shiftKey ? editing(nearClones, 1) : editing(clone);
+    return shiftKey ? editingAsDrawn(nearClones, 1) : editing(clone);
   const place = points.findIndex((p) => p.id === selected);
   const next = { "[": points.at(place - 1), "]": points[(place + 1) % points.length] }[key];
   return next && editing(select, next.id);

@@ -22,17 +22,20 @@ const COLOURS = [
 
 /** The lower and the upper corner of the map. @param {View} view @param {Scene} scene */
 export function extentOf(view, { box, points }) {
-  const corners = box ?? [view.fromPixels([0, view.height]), view.fromPixels([view.width, 0])];
+  const corners = (!view.layout.isTurned && box) || [
+    view.fromPixels([0, view.height]),
+    view.fromPixels([view.width, 0]),
+  ];
   return corners.map((corner) => corner.slice(0, Math.min(points[0].at.length, 2)));
 }
 
 /**
  * Publishes a coarse grid of weights, and then ever finer ones.
- * @param {{others: Point[], index: number, rest: number[], extent: Point[], scale: number}} inputs
- *   The selected point stands at `index` among the `others`, and `rest` are its further coordinates.
+ * @param {{others: Point[], index: number, like: Point, extent: Point[], scale: number}} inputs
+ *   The selected point stands at `index` among the `others`, and agrees with `like` in what is not drawn.
  * @param {WeighAll} weighAll @param {(grid: Grid) => void} publish
  */
-export async function survey({ others, index, rest, extent, scale }, weighAll, publish) {
+export async function survey({ others, index, like, extent, scale }, layout, weighAll, publish) {
   const [low, high] = extent;
   const isOnLine = low.length === 1;
   let steps = low.map((x, axis) => Math.ceil(((high[axis] - x) * scale) / COARSEST));
@@ -47,7 +50,7 @@ export async function survey({ others, index, rest, extent, scale }, weighAll, p
       if (!coarser || column % 2 || row % 2) missing.push(k);
       else grid.values[k] = coarser.values[(row / 2) * coarser.columns + column / 2];
     }
-    const sceneAt = (k) => others.toSpliced(index, 0, [...placeOf(grid, k), ...rest]);
+    const sceneAt = (k) => others.toSpliced(index, 0, layout.lift(placeOf(grid, k), like));
     while (missing.length) {
       const batch = missing.splice(0, 200);
       const found = await weighAll(batch.map(sceneAt));

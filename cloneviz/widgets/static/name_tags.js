@@ -6,6 +6,7 @@
 import { shortenApart } from "./basics.js";
 import { html } from "./dom.js";
 
+export const CROWD = 60; // With more points, dots are small, and no name may cover one.
 const CLEARANCE = 13; // From a point's centre to its name, in pixels.
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Patch */
@@ -52,7 +53,8 @@ export function nameTags(view, scene, marked, ruler) {
       (side) => !taken.some((other) => overlap(side, other)),
     );
     const coversPoint = (side) => heaps.some((other) => overlap(grown(side, 7), other.patch));
-    const side = free.find((candidate) => !coversPoint(candidate)) ?? free[0];
+    const mayCover = scene.points.length <= CROWD || isSelected(heap);
+    const side = free.find((candidate) => !coversPoint(candidate)) ?? (mayCover && free[0]);
     if (!side) continue;
     taken.push(grown(side, 2));
     tags.push({ class: "cv-name-tag", x: side.left, y: side.bottom - 0.15 * ruler.height, text });

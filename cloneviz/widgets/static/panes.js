@@ -13,9 +13,11 @@ import { gapInWords } from "./experiments/words.js";
 import { editing } from "./figure.js";
 import { heading } from "./heading.js";
 import { extentOf, survey, weightAt } from "./landscape.js";
+import { shareShown } from "./layout.js";
 import { describeDepth, describeSum, ledger } from "./ledger.js";
+import { aboutLength, aboutUnits } from "./lengths.js";
 import { barRows, withPieces } from "./rows.js";
-import { settingsOf } from "./rules/catalogue.js";
+import { placesOf, settingsOf } from "./rules/catalogue.js";
 import { Stage } from "./stage.js";
 import { Task } from "./tasks.js";
 import { cellAt, cellsOf, hasVoters } from "./votes.js";
@@ -113,11 +115,16 @@ export class PaneView {
       settings: settingsOf(scene),
       others: scene.points.toSpliced(index, 1).map((point) => point.at),
       index,
-      rest: at.slice(2),
+      // What is not drawn stays the same in a drag, but for rounding.
+      like: view.layout
+        .lift([0, 0], at)
+        .map((x) => (view.layout.isTurned ? +(x / scene.r).toFixed(8) * scene.r : x)),
       extent: extentOf(view, scene),
       scale: view.scale,
     };
-    this.landscape.want(inputs, (weighAll, publish) => survey(inputs, weighAll, publish));
+    this.landscape.want(inputs, (weighAll, publish) =>
+      survey(inputs, view.layout, weighAll, publish),
+    );
   }
 
   /** An older map stands in, unless the new one has to wait. */
@@ -141,10 +148,17 @@ export class PaneView {
     const weight = pane.weights?.[selectedPoint(scene).index] ?? 0;
 
     this.heading.draw(content, scales.levels);
-    this.stage.draw(content, { lit, grid, levels: scales.levels, tip: this.tip(content, lit) });
+    this.stage.draw(content, {
+      lit,
+      grid,
+      levels: scales.levels,
+      tip: this.tip(content, lit),
+      remarks: this.remarks(content),
+    });
     set(this.stage.node, { "data-stale": !this.landscape.isFinished && "true" });
     set(this.node, { "data-has-cells": cells.length > 0 });
     show(this.wayBack, step && content.isKept);
+    this.bars.digits = scene.points.length > 40 ? 4 : 3;
     this.bars.draw(withPieces(this.rows, cells, weight, lit), scales.bars, reach);
     this.ledger.draw(cells, weight, lit);
     const index = step && verdict?.curve?.steps.indexOf(step);
@@ -174,6 +188,20 @@ export class PaneView {
     return pointedAt && hasCells && hasVoters(scene, pane)
       ? cellAt(scene, pane, pointedAt, cells)
       : undefined;
+  }
+
+  /** What the picture leaves out, and why the weights may mean little. @param {Content} content */
+  remarks({ scene, pane, step }) {
+    if (step) return "";
+    const said = [aboutLength(scene, pane), aboutUnits(scene)];
+    if (!pane.isFlat) {
+      const share = Math.round(100 * shareShown(this.stage.view.layout, placesOf(scene)));
+      said.push(
+        `The picture shows ${share}% of the spread in ${scene.points[0].at.length} dimensions.`,
+      );
+      if (pane.links?.length) said.push("Lines join points that share voters.");
+    }
+    return said.join(" ").trim();
   }
 
   /** The line at the foot of the picture. @param {Content} content @param {Cell} [lit] */
@@ -209,7 +237,7 @@ export class PaneView {
 }
 
 function whyNoVoters({ points }, { picture, takesNu }) {
-  if (picture === "discs" || picture === "regions") {
+  if (["discs", "links", "regions"].includes(picture)) {
     return `The voters fill ${points[0].at.length} dimensions, so they cannot be drawn.`;
   }
   const isOverRadii = picture === "rings" && takesNu;

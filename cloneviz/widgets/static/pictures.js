@@ -1,9 +1,9 @@
 // What lies under the points. Each picture is a list of the attributes of paths, in pixels.
 
-/** @import { DrawnScene, Pane, Point, ScenePoint } from "./protocol" */
+/** @import { DrawnScene, Marks, Pane, Point, ScenePoint } from "./protocol" */
 /** @import { Attributes } from "./dom.js" */
 /** @import { View } from "./view.js" */
-import { distance } from "./basics.js";
+import { brief, distance, shorten, tidy } from "./basics.js";
 import { dot } from "./dom.js";
 
 export const BAND = 30; // On the line, balls and regions are drawn this many pixels up and down.
@@ -73,6 +73,19 @@ const PICTURES = {
   discs: outlines,
   rings: outlines,
 
+  // The more of their voters two points share, the wider and the darker is the line between them.
+  links(view, { points }, { links = [] }) {
+    const placeOf = new Map(points.map(({ id, at }) => [id, view.toPixels(at)]));
+    const drawn = links.filter(([a, b]) => placeOf.has(a) && placeOf.has(b));
+    const thinning = Math.min(1, Math.sqrt(30 / drawn.length));
+    return drawn.map(([a, b, share]) => ({
+      d: `M${placeOf.get(a)}L${placeOf.get(b)}`,
+      class: "cv-link",
+      "stroke-width": (0.5 + 9 * share * thinning).toFixed(1),
+      "stroke-opacity": (0.1 + 0.6 * share).toFixed(2),
+    }));
+  },
+
   regions: (view, scene, pane) =>
     regionShapes(view, scene, pane.regions ?? [], scene.box?.[0].length === 1),
 
@@ -83,7 +96,7 @@ const PICTURES = {
         .filter((q) => distance(p.at, q.at, pane.norm) <= scene.r)
         .map((q) => `M${view.toPixels(p.at)}L${view.toPixels(q.at)}`),
     );
-    const reach = scene.points.map((p) => ({
+    const reach = (pane.isFlat ? scene.points : []).map((p) => ({
       d: ball(view, p, scene.r, pane.norm),
       class: "cv-reach",
     }));
@@ -109,7 +122,8 @@ export const picture = (view, scene, pane) => PICTURES[pane.picture](view, scene
 /** What is drawn in every view: the box, the ring of Axiom 6, and the darts. @param {View} view @param {DrawnScene} scene @param {Pane} pane */
 export function fixtures(view, scene, pane, hasRing) {
   /** @type {Attributes[]} */
-  const shapes = scene.box ? [{ d: boxOutline(view, scene.box), class: "cv-box" }] : [];
+  const shapes =
+    scene.box && !view.layout.isTurned ? [{ d: boxOutline(view, scene.box), class: "cv-box" }] : [];
   const selected = scene.points.find((p) => p.id === scene.selected);
   if (hasRing && selected) {
     const d = ball(view, selected, pane.locality * scene.r, scene.norm);
@@ -124,9 +138,27 @@ export function fixtures(view, scene, pane, hasRing) {
   return shapes;
 }
 
-/** The numbers under a scene on the line. @param {View} view @param {DrawnScene} scene */
-export function rulerTags(view, { points }) {
-  if (points[0].at.length > 1) return [];
+/** A bar of a round length, and the names of the axes. @param {View} view @param {DrawnScene} scene @returns {Marks} */
+export function scaleMarks(view, { points, axes = [] }) {
+  const [across, up] = view.layout.isTurned ? [] : axes.map((name) => shorten(name, 24));
+  const [x, y] = [view.width - 8, view.height - 6];
+  const style = { class: "cv-axis-name", "text-anchor": "end" };
+  const names = [
+    ...(across ? [{ ...style, x, y: y - 15, text: `${across} →` }] : []),
+    ...(up ? [{ ...style, "text-anchor": "start", x: 6, y: 16, text: `↑ ${up}` }] : []),
+  ];
+  if (points[0].at.length === 1) return { shapes: [], tags: [...rulerTags(view), ...names] };
+  const power = 10 ** Math.floor(Math.log10(70 / view.scale));
+  const length = tidy(power * ([5, 2].find((factor) => factor * power * view.scale <= 70) ?? 1));
+  const pixels = Math.round(length * view.scale);
+  return {
+    shapes: [{ d: `M${x},${y - 6}v4h${-pixels}v-4`, class: "cv-scale" }],
+    tags: [{ ...style, x: x - pixels - 4, y, text: brief(length) }, ...names],
+  };
+}
+
+/** The numbers under a scene on the line. @param {View} view */
+function rulerTags(view) {
   const [left, right] = [12, view.width - 12].map((px) => view.fromPixels([px, 0])[0]);
   const step = 10 ** Math.round(Math.log10((right - left) / 6));
   const first = Math.ceil(left / step);

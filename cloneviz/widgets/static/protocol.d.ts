@@ -78,6 +78,8 @@ export interface Scene {
   selected: number;
   axioms: boolean;
   norm: Norm;
+  /** The names of the coordinates, if they have any. */
+  axes?: string[];
 }
 
 /** The page's state. Undo is a list of these. */
@@ -131,7 +133,7 @@ export interface Ready {
 
 export interface About {
   title: string;
-  picture: "points" | "discs" | "rings" | "regions" | "graph";
+  picture: "points" | "discs" | "rings" | "regions" | "graph" | "links";
   /** What the rule calls r, if it uses it. */
   length: string;
   /** In units of r. */
@@ -151,6 +153,8 @@ export interface Limits {
 }
 
 export interface SceneSetup {
+  /** What the reader of a file of points had to say. */
+  notes?: string[];
   name: string;
   controls: string[];
   /** Whether the name is that of a notebook's cell, which no other figure anywhere has. */
@@ -182,6 +186,8 @@ export interface Weighing {
   /** Why the rule gave no weights. */
   problem?: string;
   regions?: Point[][];
+  /** The ids of two points, and the share of a ball that lies in both of theirs. */
+  links?: number[][];
   /** By id, the weights in a scene that this one is compared with. */
   was?: Record<number, number>;
   isStale?: boolean;
@@ -289,6 +295,8 @@ export type DrawnPoint = ScenePoint & { colour: string; index: number; familySiz
 export type DrawnScene = Omit<Scene, "points"> & { points: DrawnPoint[] };
 
 export interface Pane extends About, Weighing {
+  isFlat: boolean;
+  takesVoters: boolean;
   settings: string;
   norm: Norm;
   estimates?: number[][];

@@ -78,6 +78,8 @@ export function render({ model, el }) {
   });
   listenToKeys(shell);
   rescue(shell);
+  const { notes = [] } = store.setup;
+  if (notes.length) requestAnimationFrame(() => shell.tell(notes.join(" "), shell.root, "news"));
   return shell.start(model);
 }
 

@@ -41,10 +41,14 @@ export function sceneFromText(text, setup) {
     selected: ids.includes(selected) ? selected : ids.at(-1),
     axioms: entry(file, "axioms", (x) => typeof x === "boolean"),
     norm: file.version === 1 ? 2 : entry(file, "norm", (x) => [1, 2, "inf"].includes(x)),
+    ...(file.axes && { axes: entry(file, "axes", (x) => areNames(x, points[0].at.length)) }),
   };
   if (setup.seed !== undefined) return { ...scene, rules: [{ name: "g_r" }], axioms: false };
   return !scene.box && needsBox(scene.rules) ? { ...scene, box: boxAround(scene) } : scene;
 }
+
+/** Any other text is taken for the cells of a spreadsheet. @param {string} text */
+export const isSceneText = (text) => /^[\s`]*(json)?\s*([{[]|$)/.test(text);
 
 /** @param {string} text */
 function openEnvelope(text) {
@@ -97,5 +101,6 @@ function entry(holder, key, isRight) {
 }
 
 const isCount = (x) => Number.isInteger(x) && x >= 0 && x < 2 ** 50;
+const areNames = (x, count) => x.length === count && x.every?.((name) => typeof name === "string");
 const areCorners = (x) => Array.isArray(x) && x.length === 2 && x.every(Array.isArray);
 const damaged = (fault) => new Refusal(`This scene file is damaged: ${fault}.`);

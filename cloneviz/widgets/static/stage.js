@@ -8,11 +8,12 @@ import { distance, same, tidy, uniqueName } from "./basics.js";
 import { byPlace, child, div, drawShapes, join, set, svg } from "./dom.js";
 import { add, select, selectedPoint } from "./edits.js";
 import { magnifier, moves, swaps } from "./experiments/marks.js";
-import { editing } from "./figure.js";
+import { editing, editingAsDrawn } from "./figure.js";
 import { boxGrip, pointGrip } from "./grips.js";
 import { contourMap, stem } from "./landscape.js";
-import { nameTags, rulerFor } from "./name_tags.js";
-import { BAND, boxOutline, DARKEST, fixtures, picture, rulerTags, shading } from "./pictures.js";
+import { layoutOf } from "./layout.js";
+import { CROWD, nameTags, rulerFor } from "./name_tags.js";
+import { BAND, boxOutline, DARKEST, fixtures, picture, scaleMarks, shading } from "./pictures.js";
 import { View } from "./view.js";
 import { hasVoters, shapeOf, voters } from "./votes.js";
 
@@ -60,7 +61,8 @@ export class Stage {
     };
     this.svg = svg("svg", { role: "group", "aria-label": "Points" }, ...Object.values(this.layers));
     this.tip = div("cv-tip");
-    this.node = div("cv-stage", this.svg, this.tip);
+    this.remarks = div("cv-remarks");
+    this.node = div("cv-stage", this.svg, this.tip, this.remarks);
 
     const on = (name, listener, options) => this.svg.addEventListener(name, listener, options);
     on("pointerdown", (event) => this.press(event));
@@ -91,11 +93,11 @@ export class Stage {
   /** Chooses the view, which never moves under the pointer. @param {Scene} scene @param {string} show */
   frame(scene, show) {
     const sink = show === "landscape" ? this.size[1] / 2 - BAND - 26 : 0;
-    if (!this.drag) this.view = new View(scene, this.size, sink);
+    if (!this.drag) this.view = new View(scene, this.size, sink, layoutOf(this.shell.state));
   }
 
-  /** @param {Content} content @param {{lit?: Cell, grid?: Grid, levels: number[], tip: string}} more */
-  draw(content, { lit, grid, levels, tip }) {
+  /** @param {Content} content @param {{lit?: Cell, grid?: Grid, levels: number[], tip: string, remarks: string}} more */
+  draw(content, { lit, grid, levels, tip, remarks }) {
     const [{ view, layers }, { scene, pane, show, marked, axiom, verdict, step }] = [this, content];
     const map = grid ? this.mapOf(grid, levels, scene) : NO_MARKS;
     const hasVotes = show === "votes" && hasVoters(scene, pane);
@@ -103,6 +105,7 @@ export class Stage {
     const selected = selectedPoint(scene);
     const comparison = step?.gap.comparison;
     const lens = comparison ? magnifier(view, scene, pane, comparison) : NO_MARKS;
+    const scale = scaleMarks(view, scene);
     const cell = lit && shapeOf(view, scene, pane, lit);
 
     set(this.node, { "data-show": hasVotes ? "votes" : grid ? "landscape" : "depth" });
@@ -115,16 +118,18 @@ export class Stage {
       ...(isPlain ? picture(view, scene, pane) : []),
       ...fixtures(view, scene, pane, axiom?.key === "locality"),
       ...(grid ? stem(view, levels, selected.at, pane.weights?.[selected.index]) : []),
+      ...scale.shapes,
       ...swaps(view, scene, verdict?.arrows ?? []),
       ...(comparison ? moves(view, scene, comparison) : []),
     ]);
     const veil = { d: `M0,0H${view.width}V${view.height}H0z${cell}`, class: "cv-veil" };
     drawShapes(layers.light, "path", cell && hasVotes ? [veil] : []);
     const names = nameTags(view, scene, marked, this.ruler);
-    drawShapes(layers.labels, "text", [...map.tags, ...names, ...rulerTags(view, scene)]);
+    drawShapes(layers.labels, "text", [...map.tags, ...names, ...scale.tags]);
     drawShapes(layers.lens, "path", lens.shapes);
     drawShapes(layers.lensLabels, "text", lens.tags);
     set(this.tip, { text: tip });
+    set(this.remarks, { text: remarks });
     this.drawBoxGrips(content);
     join(
       layers.handles,
@@ -142,8 +147,9 @@ export class Stage {
           "data-label": p.label,
           "aria-label": `${p.label} at ${p.at.slice(0, 2).join(", ")}`,
         });
-        // The dots of a large family are small, or they would merge into a blot.
-        set(node.children[2], { r: p.familySize > 4 && !isSelected ? 4 : 7.5 });
+        // The dots of a large family or a crowd are small, or they would merge into a blot.
+        const isOneOfMany = p.familySize > 4 || scene.points.length > CROWD;
+        set(node.children[2], { r: isOneOfMany && !isSelected ? 4 : 7.5 });
       },
     );
   }
@@ -160,7 +166,7 @@ export class Stage {
 
   /** @param {Content} content */
   drawBoxGrips({ scene, pane }) {
-    const box = pane.picture === "regions" && scene.box;
+    const box = pane.picture === "regions" && !this.view.layout.isTurned && scene.box;
     const corners = Object.entries(CORNERS).filter(([, [, up]]) => box && up < box[0].length);
     const grips = corners.map(([name, sides]) => {
       const [x, y] = this.view.toPixels(boxGrip(scene, sides).at);
@@ -197,7 +203,7 @@ export class Stage {
   }
 
   add(pixels) {
-    this.shell.act(editing(add, this.rounded(pixels, this.view.grain)), this.node);
+    this.shell.act(editingAsDrawn(add, this.rounded(pixels, this.view.grain)), this.node);
   }
 
   rounded(pixels, step) {
@@ -215,7 +221,7 @@ export class Stage {
       const id = wasSelected ? scene.selected : heap[0].id;
       // A click on a heap of clones selects the next one, so that each stays within reach.
       const next = wasSelected ? ids[(ids.indexOf(id) + 1) % ids.length] : id;
-      this.drag = { ...held, grip: pointGrip(scene, id), isPoint: true, next };
+      this.drag = { ...held, grip: pointGrip(this.shell.state, id), isPoint: true, next };
       this.select(id);
     } else if (ofBox) {
       this.drag = { ...held, grip: ofBox, isPoint: false };

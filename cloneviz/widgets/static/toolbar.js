@@ -15,9 +15,10 @@ import {
   select,
   selectedPoint,
 } from "./edits.js";
-import { change, editing, open, reset } from "./figure.js";
+import { change, editing, editingAsDrawn, open, reset } from "./figure.js";
 import { ruleList } from "./heading.js";
 import { about, settingsOf } from "./rules/catalogue.js";
+import { sliderEnds, worthCurve } from "./worth_curve.js";
 
 const HELP = `Drag a point, or double-click to add one. Keys: arrows move (further with Shift),
   [ and ] select, C clones (near with Shift), Delete deletes, Ctrl+Z undoes, Ctrl+Y redoes.`;
@@ -41,8 +42,8 @@ export function toolbar(controls, keeping) {
     name: [div("cv-name", labelled("Selected", name))],
     clone: [
       editButton("Exact clone", "Copy the selected point (C)", editing(clone)),
-      editButton("Near clone", "Add a near copy (Shift+C)", editing(nearClones, 1)),
-      editButton("10 clones", "Add ten near copies", editing(nearClones, 10)),
+      editButton("Near clone", "Add a near copy (Shift+C)", editingAsDrawn(nearClones, 1)),
+      editButton("10 clones", "Add ten near copies", editingAsDrawn(nearClones, 10)),
     ],
     delete: [
       onceForADoubleClick(
@@ -58,7 +59,7 @@ export function toolbar(controls, keeping) {
     menu: [
       controls.menu(
         ...(hasDarts ? [] : explorerItems(controls)),
-        editButton("Add point", "Or double-click the picture", editing(add)),
+        editButton("Add point", "Or double-click the picture", editingAsDrawn(add, undefined)),
         editButton("Fit", "Fit the view to the points", editing(fitView)),
         ...keeping,
         html("p", { class: "cv-hint" }, HELP),
@@ -83,12 +84,14 @@ function lengthControl(controls) {
     return [...new Set(lengths.filter(Boolean))];
   };
   const node = controls.radius(
-    ({ scene, start }) => ({ r: scene.r, usualR: start.r, name: names().join(", ") || "r" }),
+    (figure) => ({ r: figure.scene.r, ends: sliderEnds(figure), name: names().join(", ") || "r" }),
     (r) => (figure) => {
       checkLength(r, names()[0] ?? "r", store.setup.limits);
       return change(figure, { r: Number(r) });
     },
   );
+  const reading = html("small");
+  node.querySelector(".cv-slider")?.prepend(worthCurve(controls.shell, reading), reading);
   // The axioms use r for every rule, to say what is near and what is far.
   controls.shell.onDraw(({ scene }) =>
     set(node, { "data-unused": !scene.axioms && !names().length }),

@@ -44,7 +44,7 @@ function toolbar(controls) {
     // The default has more digits than its box has room for. What the reader typed stays whole.
     ({ r, usualR, length }) => ({
       r: r === usualR ? +r.toPrecision(3) : r,
-      usualR,
+      ends: [-1.5, 1.5].map((power) => Math.log10(usualR) + power),
       name: length || "r",
     }),
     (r) => ({ do: "rank", r }),

@@ -56,7 +56,7 @@ export function moves(view, { points }, { before = [] }) {
  */
 export function magnifier(view, scene, pane, comparison) {
   /** @param {Point} at */
-  const flat = ([x, y = 0]) => [x, y];
+  const flat = (at) => (at.length > 2 ? view.layout.project(at) : [at[0], at[1] ?? 0]);
   const [low, high] = bounds((comparison.spot ?? [[0]]).map(flat));
   const extent = distance(low, high, "inf");
   if (extent === 0 || extent * view.scale > TOO_CLOSE) return { shapes: [], tags: [] };
