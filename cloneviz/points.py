@@ -22,9 +22,11 @@ def as_points(points: Any, name: str = "points") -> tuple[Floats, Labels | None]
     """
     array, labels = as_numbers(points, name)
     columns = column_names(points)
-    if labels and columns and sorted(map(str, labels)) == sorted(columns):
-        order = [columns.index(str(label)) for label in labels]
-        if is_distance_matrix(array[:, order]):
+    if labels and columns and len(labels) == len(columns):
+        # The columns may be in another order than the rows, or be the only ones with names.
+        is_matched = sorted(map(str, labels)) == sorted(columns)
+        order = [columns.index(str(x)) for x in labels] if is_matched else list(range(len(labels)))
+        if (is_matched or len(labels) > 2) and is_distance_matrix(array[:, order]):
             raise ValueError(
                 f"{name} is a matrix of distances, and not coordinates. The graph rules can weigh "
                 'that, as in graph_weights(matrix, alpha, metric="precomputed").'

@@ -18,7 +18,8 @@ FEW = 0.1  # If more of the points have a neighbour in reach, the length is doin
 SWAMPING = 20  # Times the spread of the next column.
 PAIRS_SAMPLED = 100_000
 VOTERS, RADII = 600, 40
-FLAT = 0.15  # On a plateau, the worth falls by less than this power of r.
+FLAT = 0.15  # On a plateau, the worth falls by less than this power of r,
+STEEPER = 1.5  # and it has fallen so many times as steeply before.
 
 
 def about_length(
@@ -27,10 +28,14 @@ def about_length(
     """A note if the weights are uniform only because the length is far off the points' scale."""
     if not _is_uniform(weights):
         return []
-    # In d dimensions, balls share a third of their voters only when they are about 2r/√d apart.
-    reach = length * (min(1, 2 / points.shape[1] ** 0.5) if has_voters else 1)
+    reach = reach_of_balls(length, points.shape[1]) if has_voters else length
     sample = points[:: min(len(points) ** 2 // PAIRS_SAMPLED + 1, len(points) // 5)]
     return about_distances(cdist(sample, points, METRICS[norm]), weights, reach)
+
+
+def reach_of_balls(r: float, dimension: int) -> float:
+    """In d dimensions, balls share a third of their voters only when about 2r/√d apart."""
+    return r * min(1, 2 / dimension**0.5)
 
 
 def about_distances(distances: Floats, weights: Floats, reach: float) -> list[str]:
@@ -68,7 +73,7 @@ def about_units(points: Floats, names: Sequence[str] = ()) -> list[str]:
     ]
 
 
-def starting_radius(points: Floats) -> float:
+def starting_radius(points: Floats, has_voters: bool = True) -> float:
     """A radius on the plateau of the scene's worth, or else halfway down from most to least."""
     distances = cdist(points, points)
     if not distances.any():
@@ -80,9 +85,11 @@ def starting_radius(points: Floats) -> float:
     span = int(np.clip(np.log(2) / np.log(radii[1] / radii[0]) / 2, 1, 5))
     slopes = np.log(worth[: -2 * span] / worth[2 * span :]) / np.log(radii[2 * span] / radii[0])
     is_between = (worth[span:-span] > 1.8) & (worth[span:-span] < 0.9 * worth[0])
-    slopes[~is_between] = np.inf
+    follows_a_fall = np.maximum.accumulate(slopes) > STEEPER * slopes
+    slopes[~(is_between & follows_a_fall)] = np.inf
     halfway = np.abs(worth - (worth[0] + 1) / 2).argmin()
-    return float(f"{radii[span + slopes.argmin() if slopes.min() < FLAT else halfway]:.2g}")
+    r = radii[span + slopes.argmin() if slopes.min() < FLAT else halfway]
+    return float(f"{r if has_voters else reach_of_balls(r, points.shape[1]):.2g}")
 
 
 def _worth(points: Floats, radii: Floats) -> Floats:

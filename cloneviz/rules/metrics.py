@@ -47,7 +47,10 @@ def distance_matrix(points: Any, metric: Any) -> tuple[Floats, Labels | None]:
             items = _as_codes(equal_rows(items, labels))
         # Only `points` carries the labels. But if it has none, it may be an iterator that we have
         # already used up, so then we read `items`.
-        array, _ = as_points(points if labels is not None and metric != "hamming" else items)
+        try:
+            array, _ = as_points(points if labels is not None and metric != "hamming" else items)
+        except TypeError as error:
+            raise TypeError(f'{error} For answers such as "yes", pass metric="hamming".') from None
         if metric is None and len(array) > 2 and is_distance_matrix(array):
             raise ValueError(
                 'points looks like a matrix of distances. If it is one, pass metric="precomputed". '

@@ -34,13 +34,13 @@ from .pane import Element, Pane, fitted_view, in_plane, is_in_view
 from .projection import lies_in_plane, links, projected
 from .views import draw_landscapes, draw_voters, has_voters
 
-ROWS_WITH_VALUES = 60
+MOST_ROWS = 40  # Of more, only the heaviest and the lightest get a bar.
 INCHES_A_ROW = 0.19
 LONGEST_NAME = 20
 MEMBERS_LISTED = 3
 SIDES = np.array([(0, 1), (1, 0), (0, -1), (-1, 0)])  # Where a name may go, the best place first.
 CROWD = 60  # With more points, their dots are small.
-MOST_TAGS = 40  # With more points, a name is drawn only where it covers nothing.
+FEW_POINTS = 15  # With more points, a name is drawn only where it covers nothing.
 # For each kind of picture, the radii of the balls that are drawn around a point, in units of r.
 BALLS = {"discs": (1.0,), "rings": (1.0, 0.75, 0.5, 0.25)}
 # The corners of the unit ball, for the two norms in which it is a polygon.
@@ -52,7 +52,7 @@ CORNERS = {
 
 def plot_panes(panes: Sequence[Pane], managed: bool = True) -> Figure:
     """Draw one rule with its bars beside its picture, or two rules with their bars below."""
-    bars_height = 0.6 + INCHES_A_ROW * min(len(_rows(panes[0].elements)), ROWS_WITH_VALUES)
+    bars_height = 0.6 + INCHES_A_ROW * min(len(_rows(panes[0].elements)), MOST_ROWS)
     if len(panes) == 1:
         figure = new_figure(9, max(3.7, bars_height), managed)
         axes = [figure.subplots(1, 2, width_ratios=[3, 2])]
@@ -203,7 +203,7 @@ def _draw_names(ax: Axes, pane: Pane, width: float) -> None:
         boxes = shapely.box(*(centres - half).T, *(centres + half).T)
         covered = [shapely.area(shapely.intersection(box, taken)).sum() for box in boxes]
         side = int(np.argmin(covered))
-        if covered[side] > 0 and len(points) > MOST_TAGS:
+        if covered[side] > 0 and len(points) > FEW_POINTS:
             continue
         taken.append(boxes[side])
         x, y = centres[side]
@@ -270,7 +270,12 @@ def _draw_bars(ax: Axes, pane: Pane) -> None:
         return
     rows = _rows(pane.elements)
     family_sizes = Counter(element.family for element in pane.elements)
-    has_room = len(rows) <= ROWS_WITH_VALUES
+    title, digits = "weight (line: under the uniform rule)", 3
+    if len(rows) > MOST_ROWS:
+        weights = pane.weights
+        rows.sort(key=lambda row: -sum(weights[member.label] for member in row[1]))
+        title += f"\nthe {MOST_ROWS // 2} heaviest and lightest of {len(rows)}"
+        rows, digits = rows[: MOST_ROWS // 2] + rows[-MOST_ROWS // 2 :], 4
     for row, (_, members) in enumerate(rows):
         shares = np.array([pane.weights[member.label] for member in members])
         starts = shares.cumsum() - shares  # Each piece starts where the one before it ends.
@@ -278,13 +283,11 @@ def _draw_bars(ax: Axes, pane: Pane) -> None:
         ax.barh(row, shares, height=0.7, left=starts, color=fill, edgecolor="white", lw=0.6)
         uniform = len(members) / len(pane.elements)
         ax.plot([uniform] * 2, [row - 0.45, row + 0.45], color=INK, linewidth=1.3)
-        if has_room:
-            beside = ax.get_yaxis_transform()
-            is_whole_family = len(members) == family_sizes[members[0].family]
-            was = pane.was[members[0].id] if pane.was and is_whole_family else None
-            text = f"{shares.sum():.3f}" + ("" if was is None else f", was {was:.3f}")
-            ax.text(1.02, row, text, transform=beside, va="center", size=9)
-    name_rows(ax, [name if has_room else "" for name, _ in rows], LONGEST_NAME + 4)
+        is_whole_family = len(members) == family_sizes[members[0].family]
+        was = pane.was[members[0].id] if pane.was and is_whole_family else None
+        text = f"{shares.sum():.{digits}f}" + ("" if was is None else f", was {was:.3f}")
+        ax.text(1.02, row, text, transform=ax.get_yaxis_transform(), va="center", size=9)
+    name_rows(ax, [name for name, _ in rows], LONGEST_NAME + 4)
     ax.set_ylim(bottom=max(len(rows), 6) - 0.4)  # A few bars would otherwise be very thick.
-    ax.set_xlabel("weight (line: under the uniform rule)")
+    ax.set_xlabel(title)
     tidy(ax)

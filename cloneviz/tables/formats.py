@@ -40,7 +40,7 @@ def sheets(data: bytes | str, sep: str | None, encoding: str | None) -> list[She
     for pattern, kind in UNSUPPORTED.items():
         if re.search(pattern, text[:5000], re.IGNORECASE | re.MULTILINE):
             raise ValueError(f"This is {kind}. Save the table as CSV in UTF-8, or as .xlsx.")
-    return [Sheet("", lambda: Page(_delimited_rows(text, sep)))]
+    return [Sheet("", lambda: _delimited_page(text, sep))]
 
 
 def decode(data: bytes | str, encoding: str | None) -> str:
@@ -56,7 +56,7 @@ def decode(data: bytes | str, encoding: str | None) -> str:
 SEPARATORS = "\t;|,"
 
 
-def _delimited_rows(text: str, sep: str | None) -> list[Row]:
+def _delimited_page(text: str, sep: str | None) -> Page:
     # A line becomes a string, a list of its cells and a `Row`.
     at_most(text.count("\n"), affordable(memory=900), "lines in the file")
     lines = text.split("\n")
@@ -68,7 +68,7 @@ def _delimited_rows(text: str, sep: str | None) -> list[Row]:
     rows = _split(lines, sep)
     if not sep.strip(" "):
         _require_full(rows)
-    return rows
+    return Page(rows, sep=sep)
 
 
 def _is_number(cell: object) -> bool:

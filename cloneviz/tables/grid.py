@@ -131,6 +131,7 @@ class Page(NamedTuple):
     title: str = ""
     prose: str = ""
     notes: Sequence[str] = ()
+    sep: str = ""
 
 
 class Sheet(NamedTuple):

@@ -15,7 +15,7 @@ from ..arrays import Bools, Ints
 from ..limits import MAX_FILE_BYTES
 from ..messages import Advice, Note, Questions, brief, listed
 from . import formats
-from .grid import AMBIGUOUS, DECORATION, GAPS, PAIRS, UNSAVED_FORMULA, Grid, Sheet, text
+from .grid import AMBIGUOUS, DECORATION, GAPS, PAIRS, UNSAVED_FORMULA, Cell, Grid, Sheet, text
 
 ROWS_SEARCHED = 200  # For the header.
 # A row that begins with one of these is a header, even if numbers follow.
@@ -113,7 +113,7 @@ class Table:
 
     def __init__(self, sheet: Sheet, form: Form) -> None:
         page = sheet.read()
-        self.form, self.notes = form, list(page.notes)
+        self.form, self.notes, self.sep = form, list(page.notes), page.sep
         self.grid = grid = Grid(page.rows, form.decimal, form.pairs or "mean", form.missing)
         if len(grid.lines) < (1 if form.header is False else 2) or grid.cells.shape[1] < 2:
             raise NoTableError("The file holds no table, which needs a header and rows below it.")
@@ -167,6 +167,8 @@ class Table:
         is_special &= self.is_number[block] | self.is_word[block]
         for j in np.flatnonzero(is_special.any(axis=0)):
             found.look_at(columns[j], rows[is_special[:, j]], rows)
+        if self.sep == ";" and self.grid.decimal == "." and not self.form.decimal:
+            found.look_for_thousands(self.cells[block].ravel())
         return found.questions(), found.notes()
 
 
@@ -207,11 +209,7 @@ class _Remarks:
             and not self.form.decimal
             and (not mark or (is_all_other and len(unclear) == len(cells)))
         ):
-            self.asked["decimal"] = Note(
-                f"{place(unclear[-1])} could hold a decimal mark or a thousands mark.",
-                Advice("If a half is written 0.5", {"decimal": "."}),
-                Advice("If it is written 0,5", {"decimal": ","}),
-            )
+            self._ask_about_decimals(place(unclear[-1]))
         counted = [cell for cell in cells if re.fullmatch(r"\d+ ?/ ?\d+", cell)]
         totals = {cell.partition("/")[2].strip() for cell in counted}
         if not self.form.pairs and len(counted) > 1 and len(totals) == 1:
@@ -224,6 +222,19 @@ class _Remarks:
         for kind, pattern in patterns.items():
             if any(re.search(pattern, cell) for cell in cells):
                 self.noted[kind].append(header)
+
+    def look_for_thousands(self, cells: Iterable[Cell]) -> None:
+        """Where semicolons part the cells, 45.000 may be in thousands, unless a 4.5 stands near."""
+        dotted = [cell for cell in map(text, cells) if "." in cell]
+        if dotted and all(map(AMBIGUOUS.fullmatch, dotted)):
+            self._ask_about_decimals(brief(dotted[0]))
+
+    def _ask_about_decimals(self, subject: str) -> None:
+        self.asked["decimal"] = Note(
+            f"{subject} could hold a decimal mark or a thousands mark.",
+            Advice("If a half is written 0.5", {"decimal": "."}),
+            Advice("If it is written 0,5", {"decimal": ","}),
+        )
 
     def questions(self) -> list[Note]:
         if not self.unusable:
@@ -279,7 +290,8 @@ def _header_rows(grid: Grid, given: int | Sequence[int] | None) -> list[int]:
     line = int(grid.lines[main])
     over_numbers = grid.is_number[main + 1 :].any(axis=0) & grid.is_filled[main]
     is_all_numbers = over_numbers.any() and not grid.is_word[main, over_numbers].any()
-    if is_all_numbers and not CORNER.fullmatch(text(grid.cells[main, 0])):
+    corner = grid.cells[main, grid.is_filled.any(axis=0).argmax()]
+    if is_all_numbers and not CORNER.fullmatch(text(corner)):
         asked = Note(
             f"Line {line} holds numbers, where a header would have names.",
             Advice("If the table has no header", {"header": False}),

@@ -12,12 +12,13 @@ from typing import Any
 import numpy as np
 
 from .. import files
-from ..arguments import at_most, one_of
+from ..arguments import one_of
 from ..attacks import Attack, attack_point
 from ..axioms.statements import AXIOMS
 from ..axioms.verdicts import Witness
-from ..limits import MAX_SCENE_POINTS
+from ..messages import listed
 from ..plotting import as_image
+from ..points import named_by_text_column
 from ..rules.lengths import starting_radius
 from ..rules.rule import Failure, Rule, run_rule, scatter_of
 from ..scenes.pane import Pane
@@ -42,7 +43,7 @@ class Explorer(SceneWidget):
         A witness from `check_axioms` opens on the axiom that it breaks, and the result of
         `worst_attack` opens with its copies.
     r : float, optional
-        The rules' length. By default it is 1, but a file of points gets one that suits its scale.
+        The rules' length. By default it is 1, but points from a file get one for their scale.
     rules : str, callable, dict, or a list of one or two
         A function of the points, or one of "g_r", "f_nu", "uniform", "voronoi",
         "inverse_density", "cluster_average", "class_uniform" and "diffusion". Two rules are shown
@@ -90,9 +91,16 @@ class Explorer(SceneWidget):
         controls: Any = None,
     ) -> None:
         self._stories = dict(READY_SCENES)
-        self._notes: list[str] = []
         if isinstance(points_or_scene, str | os.PathLike):
-            points_or_scene, self._notes = _from_file(points_or_scene, r)
+            points_or_scene = _from_file(points_or_scene)
+        attrs = getattr(points_or_scene, "attrs", {})
+        self._notes = [x for x in attrs.get("notes", ()) if getattr(x, "kind", "") == "dropped"]
+        if hasattr(points_or_scene, "select_dtypes"):
+            points_or_scene, notes = _numbers_of(points_or_scene)
+            self._notes += notes
+        if r is None and attrs.get("is_from_file"):
+            scene = starting_scene(points_or_scene, rules=rules)
+            r = starting_radius(coordinates(scene), scene.rules[0].needs == "points")
         if isinstance(points_or_scene, Story):
             self._stories[points_or_scene.name] = points_or_scene
         state = _starting_state(points_or_scene, r=r, rules=rules, box=box, norm=norm)
@@ -285,18 +293,27 @@ class Explorer(SceneWidget):
         return figure
 
 
-def _from_file(path: files.FilePath, r: float | None) -> tuple[Scene, list[str]]:
-    """The scene in a file, and the notes on any columns that were left out."""
+def _from_file(path: files.FilePath) -> Any:
+    """The scene that a file holds, or else its points."""
     from ..tables.points_file import read_points
 
     if b'"cloneviz.scene"' in files.read_bytes(path):
-        return Scene.load(path), []
-    points = read_points(path)
-    at_most(len(points), MAX_SCENE_POINTS, "points in a scene", "g_r itself takes many more.")
-    notes = [
-        note.evidence for note in points.attrs["notes"] if getattr(note, "kind", "") == "dropped"
-    ]
-    return Scene(points, r=starting_radius(points.to_numpy()) if r is None else r), notes
+        return Scene.load(path)
+    try:
+        return read_points(path)
+    except ValueError as error:
+        error.add_note("Give any such argument as in Explorer(read_points(path, ...)).")
+        raise
+
+
+def _numbers_of(frame: Any) -> tuple[Any, list[str]]:
+    """A DataFrame's named rows of numbers, and a note on any other columns."""
+    named = named_by_text_column(frame).infer_objects()
+    numbers = named.select_dtypes(["number", "bool"])
+    others = named.columns.difference(numbers.columns, sort=False)
+    if numbers.empty or others.empty:
+        return named, []
+    return numbers, [f"Left out {listed(others)}: no coordinates."]
 
 
 def _starting_state(source: Any, **settings: Any) -> SceneState:

@@ -32,6 +32,10 @@ def test_the_page_reads_cells_as_python_does_and_gives_them_back(saved):
         'name,x,y\n"Lee, A.","1,200.5",-2\n"say ""hi""",3e2,45%',
         "x,y\n1,2\n3,4.5",
         "x y\nA 1 2\nB 3 5",
+        "When,Your name,Student ID,x\nMon,Ann,4711,1.5\nTue,Bo,4712,2.5\nTotal,Total,,4",
+        "|name|x|y|\n|-|-|-|\n|A|1|2|\n|B|3|5|",
+        "Name\t1\t2\nA\t4\t5\nB\t2\t1",
+        "name,day,x\nA,01.03.2024,1\nB,02.03.2024,2",
         ",x\n0,1.5\n1,2.5",
     ]:
         paste(saved, text)
@@ -43,10 +47,20 @@ def test_the_page_reads_cells_as_python_does_and_gives_them_back(saved):
         assert weights.tolist() == pytest.approx(cv.g_r(expected, r).tolist())
 
 
-def test_bad_cells_name_their_line_and_leave_the_scene(saved):
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("name,x,y\nA,1,2\nB,3,tall\nC,5,6", "Line 3, column “y”: “tall” is not a number"),
+        ("name,x,y\nA,,\nB,3,4\nC,5,6", "Line 2, column “x”: the cell is empty"),
+        ("A\tNA\t2\nB\t3\t4\nC\t5\t6", "Line 1, column “column 2”: “NA” is not"),
+        ("name;x\nA;45.000\nB;52.500", "a decimal mark or a thousands mark"),
+        (",A,B\nA,0,1\nB,1,0", "These are distances"),
+    ],
+)
+def test_bad_cells_name_their_cause_and_leave_the_scene(saved, text, cause):
     before = weights_on_page(saved)
-    paste(saved, "name,x,y\nA,1,2\nB,3,tall\nC,5,6")
-    expect(saved.get_by_role("alert")).to_contain_text("Line 3, column “y”: “tall” is not a number")
+    paste(saved, text)
+    expect(saved.get_by_role("alert")).to_contain_text(cause)
     assert weights_on_page(saved) == before
 
 

@@ -59,3 +59,9 @@ def test_a_plot_names_its_axes_and_a_column_that_swamps_the_others():
     ax = cv.Scene(people, r=5000).plot().axes[0]
     assert ax.get_ylabel() == "income"
     assert "'income' spreads" in ax.get_xlabel()
+
+
+def test_without_a_plateau_the_radius_starts_halfway_down():
+    points = np.random.default_rng(0).normal(size=(300, 1))
+    r, gaps = starting_radius(points), np.diff(np.sort(points[:, 0]))
+    assert 1 + np.minimum(gaps / (2 * r), 1).sum() == pytest.approx(150, rel=0.15)

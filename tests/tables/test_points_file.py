@@ -33,6 +33,7 @@ def test_a_class_list_as_it_was_saved():
     ("text", "options", "expected"),
     [
         ("x,y\n1,2\n3,4", {}, {"1": [1, 2], "2": [3, 4]}),
+        ("town,lat,lon\nEly,52.4,0.26", {}, {"Ely": [0.26, 52.4]}),
         ("id,x\n7,0.5\n9,2", {}, {"7": [0.5], "9": [2]}),
         ("a,b,x\np,s,1\nq,t,2", {"name": "b"}, {"s": [1], "t": [2]}),
         ("the 0.1 0.2\nof 0.3 0.5", {"header": False}, {"the": [0.1, 0.2], "of": [0.3, 0.5]}),
@@ -58,7 +59,7 @@ def test_an_explorer_takes_a_file_of_points_a_scene_file_or_a_frame():
     assert explorer.weights["Ann"] + explorer.weights["Cy"] < 0.42  # These two are near clones.
     explorer.scene.save("scene.json")
     assert cv.Explorer("scene.json").scene == explorer.scene
-    frame = pd.DataFrame({"who": ["Ann", "Ann"], "x": [1, 5]})
+    frame = pd.DataFrame({"who": ["Ann", "Ann"], "x": [1, 5], "town": ["Ely", "Diss"]})
     assert cv.Explorer(frame).points == {"Ann": (1,), "Ann (2)": (5,)}
 
 
@@ -102,3 +103,16 @@ def test_the_graph_rules_take_answers_booleans_and_cosine_distances():
     )
     with pytest.raises(ValueError, match="similarity"):
         cv.class_uniform(points, 1, metric=lambda a, b: a @ b)
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "first"),
+    [
+        ("name;x\nA;45.000\nB;52.500", {"decimal": ","}, 45_000),
+        (",A,1,2\n,B,3,4", {"header": False}, 1),
+    ],
+)
+def test_what_could_be_read_in_two_ways_is_a_question(text, answer, first):
+    with pytest.raises(ValueError, match=f"{next(iter(answer))}="):
+        read(text)
+    assert read(text, **answer).iat[0, 0] == first

@@ -95,6 +95,9 @@ function fromPython(store, rule) {
     ? "These weights need Python, which stopped before it had finished."
     : whyNoAnswer(store, "These weights need");
   const older = pane?.weights;
+  if (!rule.own && store.line.status === "absent") {
+    return { note: `${note} Class-uniform and the other rules without voters work here.` };
+  }
   if (!older || !store.line.hasPython || store.isInStep) return { note };
   // A point that has been added since gets no weight.
   const byId = new Map(state.scene.points.map(({ id }, k) => [id, older[k]]));

@@ -56,15 +56,15 @@ export function clone(scene, at) {
 export function nearClones(scene, count, layout = PLAIN) {
   const { at, family } = selectedPoint(scene);
   let k = scene.points.filter((point) => point.family === family).length;
+  // In many dimensions, balls must be far closer to share as much.
+  const near = (NEAR * scene.r) / (layout.isTurned ? Math.sqrt(at.length) : 1);
   let crowded = scene;
   while (crowded.points.length < scene.points.length + count) {
-    const [angle, reach] = [k * GOLDEN_ANGLE, NEAR * scene.r * Math.min(k++, 40) ** 0.25];
+    const [angle, reach] = [k * GOLDEN_ANGLE, near * Math.min(k++, 40) ** 0.25];
     const [x, y] = layout.project(at);
     const beside = [x + reach * Math.cos(angle), y + reach * Math.sin(angle)];
     const place = placed(scene, layout.lift(beside, at));
-    const isTaken = crowded.points.some(
-      (point) => distance(point.at, place) < (NEAR * scene.r) / 1000,
-    );
+    const isTaken = crowded.points.some((point) => distance(point.at, place) < near / 1000);
     // In the corner of a box, there may be no free place at all.
     if (!isTaken || k > 4 * crowded.points.length) crowded = clone(crowded, place);
   }

@@ -20,12 +20,13 @@ export function keeping(controls, panes) {
     let news = "";
     const isOpen = shell.act((figure) => {
       if (isSceneText(source)) return open(figure, sceneFromText(source, shell.store.setup));
-      const read = sceneFromCells(source, figure.scene, setup.limits);
+      const { length, takesVoters } = paneFor(shell.store, figure.scene.rules[0]);
+      const read = sceneFromCells(source, figure.scene, setup.limits, takesVoters || !length);
       news = read.news;
       return open(figure, read.scene);
     }, cause);
     // The box for pasting takes any message with it as it closes.
-    if (isOpen && news) queueMicrotask(() => shell.tell(news, shell.root, "news"));
+    if (isOpen && news) queueMicrotask(() => shell.tell(news, panes, "news"));
     return isOpen;
   }
 

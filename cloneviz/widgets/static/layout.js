@@ -55,7 +55,8 @@ function alongPrincipalAxes(places) {
       const [x, y] = minus(place, project(like));
       return like.map((value, k) => value + x * axes[0][k] + y * axes[1][k]);
     },
-    frame: () => [ends[0].map((x) => x - margin), ends[1].map((x) => x + margin)],
+    // A remark stands at the foot of the picture.
+    frame: () => [minus(ends[0], [1, 2], margin), ends[1].map((x) => x + margin)],
   };
 }
 

@@ -12,7 +12,8 @@ const FEW = 0.1; // If more of the points have a neighbour in reach, the length 
 const SWAMPING = 20; // Times the spread of the next column.
 const [VOTERS, RADII] = [600, 40];
 const WORK = 4e7; // The coordinates that we may look at for one curve. Large scenes get fewer voters.
-const FLAT = 0.15; // On a plateau, the worth falls by less than this power of r.
+const FLAT = 0.15; // On a plateau, the worth falls by less than this power of r,
+const STEEPER = 1.5; // and it has fallen so many times as steeply before.
 
 /** How far the nearest neighbours are, and the largest distance, from some of the points. @param {Point[]} places @param {Norm} norm */
 export function scalesOf(places, norm) {
@@ -80,12 +81,15 @@ function voter(k, dimension, norm) {
   return direction.slice(0, dimension).map((x) => x / length);
 }
 
+/** In d dimensions, balls share a third of their voters only when they are about 2r/√d apart. */
+const reachOfBalls = (r, dimension) => r * Math.min(1, 2 / Math.sqrt(dimension));
+
 /** Radii at equal ratios. @param {number} low @param {number} high */
 export const radiiBetween = (low, high) =>
   Array.from({ length: RADII }, (_, k) => low * (high / low) ** (k / (RADII - 1)));
 
 /** A radius on the plateau of the scene's worth, or else halfway down. @param {Point[]} places @param {Norm} norm */
-export function startingRadius(places, norm) {
+export function startingRadius(places, norm, hasVoters = true) {
   const { least, extent } = scalesOf(places, norm);
   if (!extent) return 1;
   const high = 2 * extent * Math.sqrt(places[0].length);
@@ -94,13 +98,17 @@ export function startingRadius(places, norm) {
   // We measure each slope over a doubling of r, which smooths the sampling's noise.
   const step = Math.log(radii[1] / radii[0]);
   const span = Math.min(Math.max(Math.floor(Math.LN2 / step / 2), 1), 5);
+  let steepest = 0;
   const slopes = worth.map((here, k) => {
     const slope = Math.log(worth[k - span] / worth[k + span]) / (2 * span * step);
-    return here > 1.8 && here < 0.9 * worth[0] && slope >= 0 ? slope : Infinity;
+    steepest = Math.max(steepest, slope || 0);
+    const isBetween = here > 1.8 && here < 0.9 * worth[0];
+    return isBetween && steepest > STEEPER * slope ? slope : Infinity;
   });
   const fromHalfway = worth.map((here) => Math.abs(here - (worth[0] + 1) / 2));
   const merits = Math.min(...slopes) < FLAT ? slopes : fromHalfway;
-  return +radii[merits.indexOf(Math.min(...merits))].toPrecision(2);
+  const r = radii[merits.indexOf(Math.min(...merits))];
+  return +(hasVoters ? r : reachOfBalls(r, places[0].length)).toPrecision(2);
 }
 
 /** Says so if the weights are uniform only because r is far off the points' scale. @param {Scene} scene @param {Pane} pane */
@@ -112,8 +120,7 @@ export function aboutLength({ points, r }, { weights, length, norm, takesVoters 
     points.map(({ at }) => at),
     norm,
   );
-  // In d dimensions, balls share a third of their voters only when they are about 2r/√d apart.
-  const reach = takesVoters ? r * Math.min(1, 2 / Math.sqrt(points[0].at.length)) : r;
+  const reach = takesVoters ? reachOfBalls(r, points[0].at.length) : r;
   const fault = close > reach ? "small" : extent < reach ? "large" : "";
   return extent && fault ? `The weights are nearly uniform, because ${length} is so ${fault}.` : "";
 }

@@ -191,7 +191,7 @@ export class PaneView {
   }
 
   /** What the picture leaves out, and why the weights may mean little. @param {Content} content */
-  remarks({ scene, pane, step }) {
+  remarks({ scene, pane, step, show: view }) {
     if (step) return "";
     const said = [aboutLength(scene, pane), aboutUnits(scene)];
     if (!pane.isFlat) {
@@ -199,7 +199,8 @@ export class PaneView {
       said.push(
         `The picture shows ${share}% of the spread in ${scene.points[0].at.length} dimensions.`,
       );
-      if (pane.links?.length) said.push("Lines join points that share voters.");
+      if (pane.links?.length && view !== "landscape")
+        said.push("Lines join points that share voters.");
     }
     return said.join(" ").trim();
   }

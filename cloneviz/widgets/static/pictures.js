@@ -100,7 +100,14 @@ const PICTURES = {
       d: ball(view, p, scene.r, pane.norm),
       class: "cv-reach",
     }));
-    return [...reach, { d: edges.join(""), class: "cv-edges" }];
+    return [
+      ...reach,
+      {
+        d: edges.join(""),
+        class: "cv-edges",
+        style: `stroke-width:${Math.min(2, 60 / edges.length ** 0.8)}`,
+      },
+    ];
   },
 };
 

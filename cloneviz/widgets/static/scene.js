@@ -79,7 +79,7 @@ export function render({ model, el }) {
   listenToKeys(shell);
   rescue(shell);
   const { notes = [] } = store.setup;
-  if (notes.length) requestAnimationFrame(() => shell.tell(notes.join(" "), shell.root, "news"));
+  if (notes.length) requestAnimationFrame(() => shell.tell(notes.join(" "), panes, "news"));
   return shell.start(model);
 }
 
