@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 
+import pytest
 from lab import (
     SESSION,
     centre,
@@ -98,7 +99,7 @@ def test_the_largest_scene_fits_into_one_message(notebook):
     frame.locator(".cv-selected").press("ArrowUp")
     settle(frame)
     after = python(page, "e.points['A']")
-    assert (after[1] > before[1], after[2:]) == (True, before[2:])
+    assert math.dist(before, after) == pytest.approx(0.05)  # A step along a principal axis.
 
 
 def test_a_killed_kernel_leaves_the_weights_and_each_figure_gets_its_own_scene_back(notebook):

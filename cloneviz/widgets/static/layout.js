@@ -71,11 +71,12 @@ function widestAxis(centred, earlier) {
   const size = (rows) => rows.reduce((sum, row) => sum + dot(row, row), 0);
   let axis = unit(square(centred[0].map((_, k) => Math.sin(1 + k * k))));
   // For points on a line, any second axis will do.
-  for (let round = 0; round < ROUNDS && size(rest) > 1e-20 * size(centred); round++) {
+  const rounds = size(rest) > 1e-20 * size(centred) ? ROUNDS : 0;
+  for (let round = 0; round < rounds; round++) {
     const next = axis.map(() => 0);
     for (const row of rest) {
       const along = dot(row, axis);
-      for (const k of next.keys()) next[k] += along * row[k];
+      for (let k = 0; k < row.length; k++) next[k] += along * row[k];
     }
     axis = unit(square(next));
   }
