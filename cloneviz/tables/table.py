@@ -15,7 +15,19 @@ from ..arrays import Bools, Ints
 from ..limits import MAX_FILE_BYTES
 from ..messages import Advice, Note, Questions, brief, listed
 from . import formats
-from .grid import AMBIGUOUS, DECORATION, GAPS, PAIRS, UNSAVED_FORMULA, Cell, Grid, Sheet, text
+from .grid import (
+    AMBIGUOUS,
+    DECORATION,
+    GAPS,
+    PAIRS,
+    UNSAVED_FORMULA,
+    Cell,
+    Grid,
+    Sheet,
+    parts,
+    text,
+    value,
+)
 
 ROWS_SEARCHED = 200  # For the header.
 # A row that begins with one of these is a header, even if numbers follow.
@@ -155,10 +167,10 @@ class Table:
         if not columns:
             return [""] * len(self.lines)
         cells = self.cells[:, columns].tolist()
-        parts = (
+        pieces = (
             [text(first), *(x for x in map(text, rest) if x not in GAPS)] for first, *rest in cells
         )
-        return [" / ".join(dict.fromkeys(filter(None, row))) for row in parts]
+        return [" / ".join(dict.fromkeys(filter(None, row))) for row in pieces]
 
     def about_cells(self, rows: Ints, columns: Ints) -> tuple[list[Note], list[Note]]:
         """The questions and the notes about these cells, which are to be used as numbers."""
@@ -210,13 +222,11 @@ class _Remarks:
             and (not mark or (is_all_other and len(unclear) == len(cells)))
         ):
             self._ask_about_decimals(place(unclear[-1]))
-        counted = [cell for cell in cells if re.fullmatch(r"\d+ ?/ ?\d+", cell)]
-        totals = {cell.partition("/")[2].strip() for cell in counted}
-        if not self.form.pairs and len(counted) > 1 and len(totals) == 1:
+        pairs = [cell for cell in cells if len(parts(cell)) == 2]
+        if not self.form.pairs and len(pairs) > 1 and _have_no_mean(pairs, mark or "."):
             self.asked["pairs"] = Note(
-                f"{place(counted[-1])} could be a share or two numbers.",
-                Advice("For a share", {"pairs": "ratio"}),
-                Advice("For their mean", {"pairs": "mean"}),
+                f"{place(pairs[-1])} could be a share, or two scores of different kinds.",
+                *(Advice(f"For the {way}", {"pairs": way}) for way in PAIRS),
             )
         patterns = {"/": r"(?<!\+)/", "%": "%", "±": DECORATION.pattern, ",": ","}
         for kind, pattern in patterns.items():
@@ -261,6 +271,13 @@ class _Remarks:
         if self.noted[","] and self.table.grid.decimal == ",":
             notes.append(Note("Read commas as decimal marks."))
         return notes
+
+
+def _have_no_mean(pairs: list[str], decimal: str) -> bool:
+    """Whether the cells are like 17/20 and 12/20, or one side is always far the larger."""
+    first, last = np.abs([[value([x], decimal) for x in parts(cell)] for cell in pairs]).T
+    is_out_of_a_total = (last == last[0]).all() and not (first % 1).any()
+    return bool(is_out_of_a_total or (first > 1.5 * last).all() or (last > 1.5 * first).all())
 
 
 def _header_rows(grid: Grid, given: int | Sequence[int] | None) -> list[int]:

@@ -7,11 +7,11 @@ import pandas as pd
 from ...messages import Advice, Note, brief, listed
 from . import words
 from .options import Options, is_among
-from .roles import AVERAGE, RANK, WIDEST, Roles, agreement
+from .roles import AVERAGE, FOLLOWS, RANK, WIDEST, Roles, agreement
 from .words import plain
 
 ENOUGH_MODELS, FEW_MODELS = 8, 5  # With fewer than the second, any order could well be chance.
-ROUNDS = 3
+PLAINLY = 0.7  # A rank correlation that leaves little room for chance.
 
 
 def find_directions(
@@ -117,20 +117,22 @@ def _by_values(tasks: Roles, texts: dict[int, str], signs: dict[int, int]) -> di
             if oriented[j].mean() < oriented[k].mean():  # An error rate is usually the smaller.
                 suspects[j] = f"it is the reverse of {brief(tasks.names[k])}"
     # One reversed task can hide another, so we turn those that we have found and look again.
-    for _ in range(ROUNDS if models >= FEW_MODELS else 0):
+    while models >= FEW_MODELS:
         turned = oriented * [-1 if j in suspects else 1 for j in oriented]
         together = agreement(turned, turned)
         against = [
-            j for j in unmarked if together[j] < (-0.4 if signs[j] < 0 or suspects else -0.7)
+            j
+            for j in unmarked
+            if j not in suspects
+            and together[j] < (-FOLLOWS if signs[j] < 0 or suspects else -PLAINLY)
+            and (models >= ENOUGH_MODELS or signs[j] < 0 or _are_alike(turned.drop(columns=j)))
         ]
         if not against:
             break
-        for j in against:
-            if models >= ENOUGH_MODELS or signs[j] < 0 or _are_alike(turned.drop(columns=j)):
-                suspects.setdefault(j, "as read, it runs against the other tasks")
+        suspects |= dict.fromkeys(against, "as read, it runs against the other tasks")
     for k in (k for k, reason in tasks.left_out.items() if reason == RANK and models > 2):
         with_rank = agreement(oriented[unmarked], -tasks.values[[k]])
-        if (with_rank < 0).all() and with_rank.mean() < -0.7:
+        if (with_rank < 0).all() and with_rank.mean() < -PLAINLY:
             suspects |= dict.fromkeys(unmarked, f"as read, it runs against {brief(tasks.names[k])}")
     return suspects
 

@@ -58,7 +58,7 @@ PERHAPS_DETAIL = re.compile(
 PERHAPS_COUNT = re.compile(r"#|(\b|_)(count|number|num)(\b|_)|^n([ _]|$)", re.IGNORECASE)
 PERHAPS_LOWER = re.compile(
     r"\b(errors?|err|loss|regret|timing|(run ?)?time|cost|rank|[det]er|fid|fvd|ece|epe|msis|wql|rtf"
-    r"|seconds|ms$)\d*\b"
+    r"|f[acnpr]r|[af]de|seconds|ms$)\d*\b"
 )
 SPEED = re.compile(
     r"\b(rtfx|fps|qps|throughput|speedup|(tok\w*|img|images|samples) (per )?s(ec\w*)?)\b"

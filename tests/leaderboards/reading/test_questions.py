@@ -156,7 +156,7 @@ def settled(reader, answers):
         ("plans/01a", [{"transpose": True}], (3, 6), "Wren"),
         ("plans/01b", [{"transpose": False}, LOWER], (4, 3), "aa:fast"),
         ("plans/02a", [], (2, 3), "Finch"),
-        ("plans/02b", [{"drop": "score"}, {"lower_is_better": ["mile"]}], (8, 4), "Wren"),
+        ("plans/02b", [{"drop": "score"}, {"lower_is_better": ["sprint", "mile"]}], (8, 4), "Wren"),
         ("plans/02c", [{"lower_is_better": ["Slip Rate"]}], (8, 3), "Finch"),
         ("plans/03a", [{"drop": "number_of_trees"}], (3, 4), "Heron"),
         (
@@ -294,3 +294,15 @@ def test_errors_survive_decimal_commas_and_merged_repeats():
 def test_sound_utf8_is_never_taken_for_another_encoding():
     text = "|Model|α×Σ|b|\n|-|-|-|\n" + "".join(f"|m{k}|0.{k}1|0.{k}5|\n" for k in range(9))
     assert list(cv.read_scores(io.BytesIO(text.encode())).table) == ["α×Σ", "b"]
+
+
+@pytest.mark.parametrize(
+    ("text", "argument"),
+    [
+        ("Method,ETH,Hotel\na,0.65 / 1.12,0.35 / 0.66\nb,0.61 / 1.09,0.24 / 0.44", "pairs="),
+        ("model,f1,recall,frr\na,.8,.7,.1\nb,.7,.6,.3\nc,.6,.5,.2", "lower_is_better="),
+    ],
+)
+def test_unlike_pairs_and_false_rates_raise_a_question(text, argument):
+    with pytest.raises(Questions, match=argument):
+        read(text)
