@@ -1,9 +1,11 @@
 """How fast `validate` is, which faults it catches, and whether it accuses sound estimators.
 
-Name the parts to run, or none for all of them: speed, stars, faults, alarms, bias.
+Name the parts to run, or none for all of them: speed, stars, faults, mutation, alarms, bias.
 """
 
 import sys
+import warnings
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,7 @@ from cloneviz.validation.cases import cases
 from cloneviz.validation.truth import Truth
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from mutants import largest_error, mutants
 from planted_faults import FAULTS, faults_in, homemade
 
 DIMENSIONS = (1, 2, 3, 5, 10, 30, 100, 384)
@@ -83,6 +86,21 @@ def faults():
         show([row | result.table[["n", "rank", "depth"]].max().to_dict()])
 
 
+def mutation():
+    """Each mutant is validated with the default settings, and tried on other scenes too."""
+    outcomes = Counter()
+    for estimator in dict(mutants()).values():
+        with warnings.catch_warnings(action="ignore"):
+            error = largest_error(estimator)
+            try:
+                verdict = "passes" if cv.validate(estimator) else "fails"
+            except ValueError:
+                verdict = "is refused"
+        elsewhere = "no weights" if np.isnan(error) else "right" if error < 0.002 else "wrong"
+        outcomes[elsewhere, verdict] += 1
+    show([{"elsewhere": x, "validation": y, "mutants": n} for (x, y), n in outcomes.items()])
+
+
 def alarms():
     sound = {
         "g_r": {"naive": using(cv.g_r, "naive"), "sobol": using(cv.g_r, "sobol"), "own": homemade},
@@ -108,6 +126,6 @@ def bias():
 
 if __name__ == "__main__":
     with one_thread():
-        for part in (speed, stars, faults, alarms, bias):
+        for part in (speed, stars, faults, mutation, alarms, bias):
             if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 part()

@@ -21,6 +21,7 @@ from .rules.simple import cluster_average, inverse_density, uniform
 from .rules.voronoi import voronoi
 from .sampling.sample_size import sample_size
 from .scenes.scene import Scene
+from .validation.cases import reference_scenes
 from .validation.validate import validate
 from .weights import Weights
 
@@ -99,6 +100,7 @@ __all__ = [
     "radius_for",
     "read_points",
     "read_scores",
+    "reference_scenes",
     "sample_size",
     "sensitivity",
     "sharing",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -222,7 +223,10 @@ def attack(
     fine = settings._replace(samples=SAMPLES_IN_RESULT, seed=rng)
 
     def placed(placement: Floats) -> Floats:
-        copies = centre + threat.within * placement
+        offsets = threat.within * placement
+        copies = centre + offsets
+        # Far from the origin, rounding could carry a copy further than it may go.
+        copies = np.where(abs(copies - centre) > abs(offsets), np.nextafter(copies, centre), copies)
         return np.vstack([points, copies if settings.box is None else copies.clip(*settings.box)])
 
     search = Search(threat.copies, _neighbours(points, centre), settings.norm, rng)
@@ -300,7 +304,8 @@ class Search:
     def best(self, score: Callable[[Floats], float], tries: int) -> Floats:
         """Call `score` about `tries` times, and return the placement that scored highest."""
         starts: list[Floats] = [np.zeros(self.shape)]  # Exact copies are always worth a try.
-        starts += [self.start() for _ in range(round(SHARE_FOR_STARTS * tries))]
+        kinds = itertools.cycle([self.start, self._on_axes, self.start, self._at_corners])
+        starts += [next(kinds)() for _ in range(round(SHARE_FOR_STARTS * tries))]
         leaders = [Tried(score(placement), placement) for placement in starts]
         for share, count in ROUNDS:
             leaders = sorted(leaders, key=lambda tried: -tried.score)[:count]
@@ -311,6 +316,24 @@ class Search:
         """Copies that are spread over the surface of the allowed ball, and may lean to one side."""
         offsets = _repelled(self.rng.normal(size=self.shape))
         offsets += self.rng.exponential(0.3) * self._direction()
+        return offsets / self._lengths(offsets)
+
+    def _on_axes(self) -> Floats:
+        """A star, whose arms lie along axes of their own, or in opposite pairs along the same."""
+        copies, dimension = self.shape
+        arm = np.arange(copies)
+        place = arm // self.rng.integers(1, 3)
+        axis = self.rng.permutation(dimension)[place % dimension]
+        offsets = np.zeros(self.shape)
+        offsets[arm, axis] = self.rng.choice((-1, 1), dimension)[axis]
+        _, firsts = np.unique(axis, return_index=True)
+        offsets[np.setdiff1d(arm, firsts)] *= -1
+        return offsets
+
+    def _at_corners(self) -> Floats:
+        """Copies towards the corners of a cube, with half of them on each side of every axis."""
+        sides = (-1.0) ** np.indices(self.shape)[0] * self.rng.choice((-1, 1), self.shape[1])
+        offsets = self.rng.permuted(sides, axis=0)
         return offsets / self._lengths(offsets)
 
     def _climb(self, tried: Tried, score: Callable[[Floats], float], steps: int) -> Tried:

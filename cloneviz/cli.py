@@ -1,4 +1,4 @@
-"""The command line. It starts the servers for `lab` and `app`, and hands on `export` and `rank`."""
+"""The command line. It starts the servers for `lab` and `app`, and hands on the other commands."""
 
 import argparse
 import importlib.metadata
@@ -30,6 +30,10 @@ def main(arguments: list[str] | None = None) -> int:
         from .leaderboards import rank_command
 
         return rank_command.main(arguments)
+    if arguments[:1] == ["validate"]:
+        from .validation import validate_command
+
+        return validate_command.main(arguments[1:])
     if arguments[:1] == ["export"]:
         from .course.export import command
 
@@ -54,9 +58,10 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     app.add_argument("--ip", default="127.0.0.1", help="default: %(default)s, this machine only")
-    # These two have parsers of their own, and are named here for the sake of --help.
+    # These have parsers of their own, and are named here for the sake of --help.
     commands.add_parser("export", help="turn lessons into a site, slides, handouts or homework")
     commands.add_parser("rank", help="rank the models of a table or a result folder")
+    commands.add_parser("validate", help="test an estimator in any language against exact weights")
     return parser
 
 

@@ -45,6 +45,17 @@ INK, GREY, BLUE, RED = "#1f2933", "#7b8794", COLOURS[0], "#c2410c"
 Drawn = TypeVar("Drawn", Figure, Axes)
 
 
+class ShownOnce(Figure):
+    """A notebook draws a cell's last value, and then each open figure. This one is drawn once."""
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        import matplotlib.pyplot as plt
+
+        if "inline" in plt.get_backend():
+            plt.close(self)
+        return {}  # So the notebook goes on to draw it in its usual way.
+
+
 def new_figure(width: float, height: float, managed: bool = True) -> Figure:
     """Make an empty figure. If it is `managed`, pyplot knows of it and `plt.show()` shows it."""
     options: dict[str, Any] = {"figsize": (width, height), "layout": "constrained"}
@@ -52,7 +63,7 @@ def new_figure(width: float, height: float, managed: bool = True) -> Figure:
         return Figure(**options)
     import matplotlib.pyplot as plt
 
-    return plt.figure(**options)
+    return plt.figure(FigureClass=ShownOnce, **options)
 
 
 def plain(label: Any, longest: int = 40) -> str:

@@ -4,6 +4,8 @@ from functools import partial
 
 import numpy as np
 from scipy.spatial.distance import cdist
+from scipy.special import ndtri
+from scipy.stats import qmc
 
 from cloneviz.definition import uniform_in_ball
 
@@ -31,7 +33,14 @@ def with_one_dimension_more(k, d, rng):
     return on_the_sphere(k, d, rng) * rng.random((k, 1)) ** (1 / (d + 1))
 
 
-def homemade(points, r, *, samples, seed, draw=uniform_in_ball, keep=None, cap=None):
+def on_halton_points(k, d, rng):
+    """These are sound, but they are the same for every seed."""
+    levels = qmc.Halton(d + 1, scramble=False).random(k + 2)[2:]
+    offsets = ndtri(levels[:, :d])
+    return offsets / np.linalg.norm(offsets, axis=1, keepdims=True) * levels[:, d:] ** (1 / d)
+
+
+def homemade(points, r, *, samples, seed, draw=uniform_in_ball, keep=None, cap=None, skip=None):
     """Algorithm 1 with the same offsets in every ball. It is sound unless an option is set."""
     offsets = r * draw(samples, points.shape[1], np.random.default_rng(seed))
     # The voter x + u is within r of y if 2y·u − |x − y|² ≥ 2x·u − (r² − |u|²).
@@ -39,6 +48,8 @@ def homemade(points, r, *, samples, seed, draw=uniform_in_ball, keep=None, cap=N
     votes = []
     for i, squared in enumerate(cdist(points, points, "sqeuclidean")):
         others = np.argsort(squared)[1:][:keep]
+        if skip:
+            others = others[~skip(squared[others] ** 0.5 / r)]
         sides = along[others]
         sides -= squared[others, None]
         depth = 1 + (sides >= along[i] - slack).sum(axis=0, dtype=np.int16)
@@ -58,8 +69,19 @@ def projecting(points, r, *, axes, **effort):
 
 def in_the_span(points, r, **effort):
     """The distances are kept, but the balls lose the dimensions that no point uses."""
-    rank = np.linalg.matrix_rank(points - points[0], rtol=1e-9)
+    rank = max(1, np.linalg.matrix_rank(points - points[0], rtol=1e-9))
     return homemade(points @ principal_axes(points)[:rank].T, r, **effort)
+
+
+def merging_copies(points, r, **effort):
+    sites, site_of = np.unique(points, axis=0, return_inverse=True)
+    votes = homemade(sites, r, **effort)[site_of.ravel()]
+    return votes / votes.sum()
+
+
+def given(change):
+    """The sound estimator, with something else in place of its points or its radius."""
+    return lambda points, r, **effort: homemade(*change(points, r), **effort)
 
 
 def over_radii(estimator):
@@ -88,6 +110,13 @@ FAULTS = {
     "span only": (in_the_span, 3),
     "as in the plane": (partial(homemade, draw=as_in_the_plane), 3),
     "one dimension more": (partial(homemade, draw=with_one_dimension_more), 1),
+    "merged copies": (merging_copies, 1),
+    "skipped copies": (partial(homemade, skip=lambda distance: distance == 0), 1),
+    "r = 1": (given(lambda points, r: (points, 1)), 1),
+    "d² ≤ r": (given(lambda points, r: (points, r**0.5)), 1),
+    "float16": (given(lambda points, r: (points.astype("float16").astype(float), r)), 1),
+    "sorted rows": (given(lambda points, r: (points[points[:, 0].argsort()], r)), 1),
+    "r 1% too large": (given(lambda points, r: (points, 1.01 * r)), 1),
 }
 
 

@@ -136,3 +136,30 @@ def test_neither_rounding_nor_sampling_carries_an_attack_past_its_bound():
     for seed in range(100):
         attack = cv.worst_attack(points, 0, copies=1, within=0, r=1, seed=seed)
         assert attack.after <= attack.bound
+
+
+@pytest.mark.parametrize(
+    ("rule", "norm", "within", "shape"),
+    [
+        ("g_r", math.inf, 0.01, np.random.default_rng(0).choice([-1, 1], (6, 100))),
+        ("g_r", 1, 0.1, np.eye(6, 100)),
+        ("class_uniform", 2, 0.3, np.vstack([np.eye(3, 100), -np.eye(3, 100)])),
+    ],
+)
+def test_neither_corners_nor_stars_beat_the_search(rule, norm, within, shape):
+    points = 9 * np.eye(3, 100, k=-1)
+    found = cv.worst_attack(points, 0, copies=6, within=within, r=1, rule=rule, norm=norm)
+    rival = choose(rule).bound(1, None, norm)(np.vstack([points, within * shape]))
+    assert found.after >= 1 - rival[1] - rival[2] - rival.error[1:3].sum() - 1e-12
+
+
+@pytest.mark.parametrize(("points", "target"), [([1e17, 3], 1), ([1e16, 3], 0)])
+def test_rounding_far_from_the_origin_breaks_no_bound(points, target):
+    found = cv.worst_attack(points, target, copies=1, within=1.5, r=4)
+    assert found.after <= found.bound
+    assert abs(found.points[-1, 0] - points[target]) <= 1.5
+
+
+def test_the_uniform_rule_needs_no_distances():
+    found = cv.worst_attack(range(2500), 0, copies=2, within=0, r=1, rule="uniform")
+    assert found.after == pytest.approx(3 / 2502)

@@ -149,8 +149,8 @@ def cloud(n, span, dimension=0):
         (lambda: cv.graph_weights(cloud(300, 2), 1, hops=2), "rules.graph._events"),
         (lambda: cv.voronoi(cloud(5000, 2), [(0, 0), (1, 1)]), "rules.voronoi._region"),
         (lambda: cv.inverse_density(cloud(20_000, 2), 1), "rules.simple._density"),
-        (lambda: cv.symbolic_g_r(range(1000), 1), "exact.symbolic._on_line"),
-        (lambda: cv.symbolic_g_r(cloud(8, 2), 1), "exact.symbolic._in_plane"),
+        (lambda: cv.symbolic_g_r(range(1000), 1), "exact.formulas._on_line"),
+        (lambda: cv.symbolic_g_r(cloud(8, 2), 1), "exact.formulas._in_plane"),
         (lambda: cv.worst_attack([0, 1], 0, copies=400, within=1, r=1), "attacks.attack"),
     ],
 )

@@ -76,7 +76,7 @@ def parameters(thing):
 def flags():
     """For each command, the flags that its help lists, each with its choices if it has any."""
     found = {}
-    for command in ("lab", "app", "export", "rank"):
+    for command in ("lab", "app", "export", "rank", "validate"):
         with contextlib.redirect_stdout(io.StringIO()) as text, contextlib.suppress(SystemExit):
             main([command, "--help"])
         listed = re.findall(r"(?:^  |, )(--?[a-z][\w-]*)(?: \{(.*?)\})?", text.getvalue(), re.M)

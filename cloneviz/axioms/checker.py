@@ -1,7 +1,7 @@
 """`check_axioms`: the search for violations, and the choice of a scene that shows each one."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -13,13 +13,13 @@ from ..arguments import Seed
 from ..arrays import Floats
 from ..distances import as_norm
 from ..messages import brief, counted, progress_bar
-from ..points import as_box
+from ..points import as_box, as_points, require_inside
 from ..rules.catalogue import BUILT_IN, choose
 from ..rules.rule import Failure, Rule, scatter_of
-from ..scenes.scene import Scene, unused_label
-from .gaps import Fixed, Gap, Jumps, OutsideBox, Probe, Trial, across, find_jumps, persists
+from ..scenes.scene import Scene, with_copies
+from .gaps import Fixed, Gap, Growing, Jumps, OutsideBox, Probe, Trial, across, find_jumps, persists
 from .probes import DUMMIES
-from .statements import AXIOMS, Axiom
+from .statements import AXIOMS, CONTINUITY, Axiom
 from .trial_scenes import TrialScenes
 from .verdicts import Report, RuleFailure, Verdict, Witness
 
@@ -29,10 +29,19 @@ DELTAS_TRIED = 9  # We start at the smallest δ, and make each δ ten times the 
 # A witness for a jump stands at most this fraction of the locality from it, so that the user can
 # cross the jump with one press of an arrow key.
 WIDEST_MOVE = 0.01
+LEAST_CROWD = 40  # A smaller one leaves a scene no room to grow.
+POINTS_PROBED = 12  # In each of the user's scenes.
 
 
 def check_axioms(
-    rule: Any, *, locality: float, box: Any, norm: float = 2, seed: Seed = 0
+    rule: Any,
+    *,
+    locality: float,
+    box: Any,
+    norm: float = 2,
+    scenes: Any = (),
+    crowd: int = 300,
+    seed: Seed = 0,
 ) -> Report:
     """Search for scenes on which a rule breaks Axioms 1 to 6 and 8.
 
@@ -48,6 +57,12 @@ def check_axioms(
         The region in which the search places its points. The corners also set the dimension.
     norm : {2, 1, math.inf}, default 2
         The norm in which the axioms measure distances. Your function should use the same one.
+    scenes : list or dict, optional
+        Scenes of your own, to try before the built-in ones. Each is a `Scene`, or points as for
+        `g_r`, and must lie in the box. The search clones and nudges up to 12 points of each.
+    crowd : int, default 300
+        The most points in a built-in scene, from 40 to 500. If your rule is too slow for crowds,
+        give 0, and the search will try nine points at most.
     seed : int or numpy.random.Generator, default 0
         Fixes the random choices. Seeded digits may change between releases.
 
@@ -87,16 +102,19 @@ def check_axioms(
             "box is too large for this locality. No coordinate of its corners may be more than "
             "1e7 times the locality away from 0, or rounding would spoil the tests."
         )
-    scenes = TrialScenes(corners, locality, as_norm(norm), arguments.generator(seed))
-    trial = Trial(rule, locality / rule.locality, corners, scenes.norm)
-    search = _Search(trial, scenes)
+    if crowd != 0:
+        crowd = arguments.whole(crowd, "crowd", least=LEAST_CROWD)
+        arguments.at_most(crowd, limits.MAX_SCENE_POINTS, "points in a crowd")
+    built_in = TrialScenes(corners, locality, as_norm(norm), arguments.generator(seed), crowd)
+    trial = Trial(rule, locality / rule.locality, corners, built_in.norm)
+    search = _Search(trial, built_in, _own_scenes(scenes, corners))
     verdicts = {}
     with warnings.catch_warnings(), progress_bar("checking", len(AXIOMS) + 1, "steps") as progress:
         # Even a sound rule may warn about points as close as ours, for example of a nearly
         # singular matrix. The user did not choose these points, so we hide the warnings.
         warnings.simplefilter("ignore")
-        trial.scatter = max(scatter_of(trial.function, x) for x in list(scenes.assorted())[::3])
-        jumps = search.jumps()
+        trial.scatter = max(scatter_of(trial.function, x) for x in list(built_in.assorted())[::3])
+        jumps = search.jumps(built_in.paths())
         progress.update()
         # The rule may have failed while we looked for jumps. Such failures are reported with the
         # next verdict, and they belong with continuity, so that axiom goes first.
@@ -105,6 +123,27 @@ def check_axioms(
             verdicts[key] = search.verdict(AXIOMS[key], jumps)
             progress.update()
     return Report({key: verdicts[key] for key in AXIOMS})
+
+
+def _own_scenes(scenes: Any, box: Floats) -> list[Floats]:
+    if isinstance(scenes, Scene):
+        scenes = [scenes]
+    if not isinstance(scenes, Mapping | list | tuple):
+        raise TypeError(f"scenes must be a list or a dict of scenes, not {brief(scenes)}.")
+    found = []
+    for key, scene in scenes.items() if isinstance(scenes, Mapping) else enumerate(scenes):
+        name = f"scenes[{key!r}]"
+        points, labels = as_points(scene.points if isinstance(scene, Scene) else scene, name)
+        # A witness is a `Scene`, and may have a clone more.
+        arguments.at_most(len(points), limits.MAX_SCENE_POINTS - 1, f"points in {name}")
+        if points.shape[1] != box.shape[1]:
+            raise ValueError(
+                f"The points of {name} have {counted(points.shape[1], 'coordinate')}, but the box "
+                f"has {box.shape[1]}. For a single scene, write scenes=[points]."
+            )
+        require_inside(points, box, labels)
+        found.append(points)
+    return found
 
 
 def axiom_table(
@@ -158,10 +197,11 @@ def axiom_table(
 class _Search:
     """One run of `check_axioms`, with what it must remember from one axiom to the next."""
 
-    def __init__(self, trial: Trial, scenes: TrialScenes) -> None:
-        self.trial, self.scenes = trial, scenes
+    def __init__(self, trial: Trial, scenes: TrialScenes, own: list[Floats]) -> None:
+        self.trial, self.scenes, self.own = trial, scenes, own
         self.failures: list[Failure] = []  # The rule's failures since the last verdict.
         self.breaking_probes: dict[str, Probe] = {}  # The probe that broke each axiom, by its key.
+        self.n_tried, self.largest_noise = 0, 0.0  # Of the probes since the last verdict.
 
     @contextmanager
     def skipping_failures(self) -> Iterator[None]:
@@ -176,10 +216,10 @@ class _Search:
         except OutsideBox:
             pass
 
-    def jumps(self) -> Jumps:
+    def jumps(self, paths: Iterable[list[Floats]]) -> Jumps:
         """Find at most one jump on each path. Several axioms build probes around these jumps."""
         found = []
-        for path in self.scenes.paths():
+        for path in paths:
             with self.skipping_failures():
                 for scene, way in find_jumps(self.trial, path, SPLITS_PER_PATH):
                     if persists(across(self.trial, scene, way), self.trial.smallest_delta):
@@ -188,26 +228,52 @@ class _Search:
         return found
 
     def probes(self, axiom: Axiom, jumps: Jumps) -> Iterator[Probe]:
-        """Yield the axiom's own probes, and then the probe that broke a weaker axiom, if any."""
+        """Yield the probes of small scenes, and the one that broke a weaker axiom, if any."""
+        for scene in self.own:
+            for x in np.unique(np.linspace(0, len(scene) - 1, POINTS_PROBED).round()):
+                yield from axiom.probes_at(self.trial, self.scenes, scene, int(x))
         yield from axiom.probes(self.trial, self.scenes, jumps)
         if axiom.implies is not None and axiom.implies.key in self.breaking_probes:
             yield self.breaking_probes[axiom.implies.key]
 
+    def crowded_probes(self, axiom: Axiom) -> Iterator[Probe | Growing]:
+        if axiom.growing:
+            yield from axiom.growing(self.trial, self.scenes)
+        for scene in self.scenes.crowds():
+            yield from axiom.probes_at(self.trial, self.scenes, scene, 0)
+        if axiom is CONTINUITY:
+            for scene, way in self.jumps(self.scenes.meeting_crowds()):
+                yield across(self.trial, scene, way)
+
+    def witness(self, axiom: Axiom, probe: Probe | Growing, wider_than: float) -> Witness | None:
+        """Run the probe. It gives a witness if it breaks the axiom by a wide enough gap."""
+        if isinstance(probe, Growing):
+            found = _growing_witness(axiom, probe, self.trial) if probe.is_broken() else None
+        else:
+            gap = probe(self.trial.smallest_delta)
+            is_broken = gap.size > wider_than and persists(probe, self.trial.smallest_delta)
+            found = _witness_of(axiom, probe, self.trial) if is_broken else None
+            if is_broken:
+                self.breaking_probes[axiom.key] = probe
+            self.largest_noise = max(self.largest_noise, gap.noise)
+        self.n_tried += 1
+        return found
+
     def verdict(self, axiom: Axiom, jumps: Jumps) -> Verdict:
         """Run the axiom's probes, and keep a witness until one with a clearly wider gap comes."""
-        smallest_delta = self.trial.smallest_delta
-        best, best_size = None, -np.inf
-        n_tried, largest_noise = 0, 0.0
+        best = None
+        self.n_tried, self.largest_noise, self.trial.most_points = 0, 0.0, 0
         for probe in self.probes(axiom, jumps):
             with self.skipping_failures():
-                gap = probe(smallest_delta)
-                if gap.size > best_size + CLEAR_GAP / 4 and persists(probe, smallest_delta):
-                    best, best_size = _witness_of(axiom, probe, self.trial), gap.size
-                    self.breaking_probes[axiom.key] = probe
-                n_tried += 1
-                largest_noise = max(largest_noise, gap.noise)
-            if best_size >= CLEAR_GAP:
+                to_beat = best.gap + CLEAR_GAP / 4 if best else -np.inf
+                best = self.witness(axiom, probe, to_beat) or best
+            if best and best.gap >= CLEAR_GAP:
                 break
+        # Crowds take longer, and are harder to understand, so they come last.
+        for crowded in () if best else self.crowded_probes(axiom):
+            with self.skipping_failures():
+                if best := self.witness(axiom, crowded, -np.inf):
+                    break
 
         failures = tuple(
             RuleFailure(failure.reason, as_scene(failure.points, self.trial))
@@ -216,19 +282,51 @@ class _Search:
         self.failures = []
         if best is not None:
             return Verdict(True, best.description, best, failures)
-        if n_tried > 0:
-            detail = f"The search tried {counted(n_tried, 'probe')}."
-            if largest_noise > 1e-3:
-                detail += (
-                    " The rule's weights are only estimates, so a gap smaller than "
-                    f"{largest_noise:.1g} could have gone unnoticed."
-                )
-            return Verdict(False, detail, None, failures)
+        if self.n_tried > 0:
+            return Verdict(False, self.coverage(), None, failures)
         if failures:
             return Verdict(None, f"The rule failed on every probe: {failures[0]}.", None, failures)
         return Verdict(
             None, "The box is too small for this test. Widen it, or give a smaller locality."
         )
+
+    def coverage(self) -> str:
+        own = f", among them {counted(len(self.own), 'scene')} of yours" if self.own else ""
+        said = (
+            f"The search tried {counted(self.n_tried, 'probe')} on scenes of up to "
+            f"{counted(self.trial.most_points, 'point')}{own}."
+        )
+        if self.largest_noise > 1e-3:
+            said += (
+                " The rule's weights are only estimates, so a gap smaller than "
+                f"{self.largest_noise:.1g} could have gone unnoticed."
+            )
+        return said
+
+
+def _growing_witness(axiom: Axiom, probe: Growing, trial: Trial) -> Witness:
+    """Build a witness that tells how the gap behaves as the scene grows."""
+    steps, sizes = [], {}
+    for size in probe.sizes:
+        delta, gap = probe.step(size)
+        scene = as_scene(gap.before if gap.after is None else gap.after, trial, gap.parents)
+        at = f"δ = {delta:.2g}, " if delta else ""
+        steps.append((scene, f"{at}{len(scene.elements)} points, gap {gap.size:.3f}"))
+        sizes[delta or size] = gap.size
+    labels = list(scene.points)
+    description = axiom.describe(gap, labels)
+    if delta:
+        description += f" This takes ever more points, here up to {len(labels)}."
+    return Witness(
+        description=description,
+        gap=gap.size,
+        elements=tuple(labels[i] for i in gap.elements),
+        scene=as_scene(gap.before, trial).replace(selected=gap.elements[-1]),
+        after=None if gap.after is None else scene,
+        gaps=pd.Series(sizes, name="gap").rename_axis("δ" if delta else "copies"),
+        axiom=axiom.key,
+        steps=tuple(steps),
+    )
 
 
 def _witness_of(axiom: Axiom, probe: Probe, trial: Trial) -> Witness:
@@ -264,18 +362,15 @@ def _witness_of(axiom: Axiom, probe: Probe, trial: Trial) -> Witness:
 def as_scene(points: Floats, trial: Trial, parents: tuple[int, ...] = ()) -> Scene:
     """Turn an array of points into a `Scene` with the trial's rule, radius, box and norm.
 
-    If `parents` is given, the last rows are clones, and `parents` says which point each copies.
+    If `parents` is given, the last rows are clones, and `parents` says which point they copy.
     """
     # A scene's box must cover every coordinate, so each dummy coordinate gets the range -1 to 1.
     n_dummies = points.shape[1] - trial.box.shape[1]
     box = np.hstack([trial.box, [-np.ones(n_dummies), np.ones(n_dummies)]])
     n_originals = len(points) - len(parents)
     scene = Scene(points[:n_originals], r=trial.r, rules=[trial.rule], box=box, norm=trial.norm)
-    for parent, at in zip(parents, points[n_originals:].tolist(), strict=True):
-        original = scene.elements[parent]
-        label = unused_label(scene, original.label)
-        clone = original._replace(id=len(scene.elements), label=label, at=tuple(at))
-        scene = scene.replace(elements=(*scene.elements, clone))
+    if parents:
+        scene = with_copies(scene, scene.elements[parents[0]], points[n_originals:])
     return scene
 
 

@@ -61,6 +61,7 @@ class Trial:
         safe_from_rounding = 1e-12 * float(np.abs(box).max())
         self.smallest_delta = max(negligible_length, safe_from_rounding)
         self.scatter = 0.0  # This replaces the error bars if a random rule returns none.
+        self.most_points = 0  # In any scene that the rule has weighed since this was reset.
         self._cache: dict[tuple[int, bytes], Weights] = {}
 
     def weigh(self, points: Floats) -> tuple[Floats, Floats]:
@@ -74,7 +75,7 @@ class Trial:
             if (coordinates < low).any() or (coordinates > high).any():
                 raise OutsideBox
             self._cache[key] = run_rule(self.function, points)
-        weights = self._cache[key]
+        weights, self.most_points = self._cache[key], max(self.most_points, len(points))
         return weights.values, SAFETY * np.maximum(weights.error, self.scatter)
 
     def far_from(self, points: Floats, x: int, margin: float = 0) -> Ints:
@@ -174,6 +175,15 @@ class Fixed:
 
     def __call__(self, delta: float) -> Gap:
         return self.measure()
+
+
+class Growing(NamedTuple):
+    """A probe whose scene grows. For each size, `step` gives a δ and the gap that it measured."""
+
+    step: Callable[[int], tuple[float, Gap]]
+    sizes: list[int]
+    # Whether the steps break the axiom. The probe has to say, since δ cannot become tiny here.
+    is_broken: Callable[[], bool]
 
 
 def persists(probe: Probe, smallest_delta: float) -> bool:

@@ -4,8 +4,10 @@ Throughout this file, x and y are the indices of points in the scene.
 """
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from ..arrays import Floats
+from ..distances import METRICS
 from .gaps import Gap, Probe, Trial, moved
 
 # These are the numbers of dummy coordinates to append. If a rule depends only slightly on the
@@ -75,3 +77,26 @@ def astride(trial: Trial, scene: Floats, x: int, y: int, way: Floats, delta: flo
     points = moved(scene, x, scene[x] - way * delta / 2)
     points = moved(points, y, scene[x] + way * delta / 2)
     return trial.difference(points, [x], [y])
+
+
+def swap_that_keeps_distances(scene: Floats, x: int, norm: float) -> list[int] | None:
+    """Look for a permutation of the points that keeps every distance, and that moves point x.
+
+    Once x has its image, each further point takes the first that fits. That may miss a permutation,
+    but whichever it finds is right.
+    """
+    distances = cdist(scene, scene, METRICS[norm])
+    profiles = np.sort(distances, axis=1)
+    alike = np.unique(profiles, axis=0, return_inverse=True)[1].ravel()
+    for y in np.flatnonzero((alike == alike[x]) & (distances[x] > 0)):
+        image = {x: int(y)}
+        for point in (k for k in range(len(scene)) if k != x):
+            done, taken = list(image), list(image.values())
+            fits = (alike == alike[point]) & (distances[:, taken] == distances[point, done]).all(1)
+            fits[taken] = False
+            if not fits.any():
+                break
+            image[point] = int(fits.argmax())
+        else:
+            return [image[point] for point in range(len(scene))]
+    return None

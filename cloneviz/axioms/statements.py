@@ -11,7 +11,8 @@ from scipy.spatial.distance import pdist
 
 from ..arrays import Floats
 from ..messages import counted
-from .gaps import Fixed, Gap, Jumps, Probe, Trial, across
+from . import crowds
+from .gaps import Fixed, Gap, Growing, Jumps, Probe, Trial, across
 from .probes import (
     DUMMIES,
     astride,
@@ -19,8 +20,10 @@ from .probes import (
     circling,
     cloned,
     has_far_point,
+    moved,
     moving_points,
     nudged,
+    swap_that_keeps_distances,
     twins,
     with_dummies,
     with_exact_clone,
@@ -36,8 +39,11 @@ class Axiom:
     key: str
     statement: str
     probes: Callable[[Trial, TrialScenes, Jumps], Iterator[Probe]]
+    # These are the probes around one point of any scene, such as a crowd or one of the user's.
+    probes_at: Callable[[Trial, TrialScenes, Floats, int], Iterator[Probe]]
     # This writes a sentence about a gap, given the labels of its first and last element.
     wording: Callable[[Gap, str, str], str]
+    growing: Callable[[Trial, TrialScenes], Iterator[Growing]] | None = None
     is_promised: bool = True  # Whether the paper proves that g_r meets this axiom.
     implies: Axiom | None = None  # A weaker axiom: whatever breaks that one breaks this one too.
 
@@ -66,6 +72,10 @@ def positivity_probes(trial: Trial, scenes: TrialScenes, jumps: Jumps) -> Iterat
         yield Fixed(trial.least_weight, scene)
 
 
+def positivity_at(trial: Trial, scenes: TrialScenes, scene: Floats, x: int) -> Iterator[Probe]:
+    yield Fixed(trial.least_weight, scene)
+
+
 def positivity_in_words(gap: Gap, first: str, last: str) -> str:
     if gap.size == 0:
         return f"{first} gets no weight at all."
@@ -77,6 +87,7 @@ POSITIVITY = Axiom(
     key="positivity",
     statement="Every point has some weight.",
     probes=positivity_probes,
+    probes_at=positivity_at,
     wording=positivity_in_words,
 )
 
@@ -94,6 +105,12 @@ def symmetry_probes(trial: Trial, scenes: TrialScenes, jumps: Jumps) -> Iterator
         yield Fixed(trial.difference, with_exact_clone(scene, 0), [0], [len(scene)])
 
 
+def symmetry_at(trial: Trial, scenes: TrialScenes, scene: Floats, x: int) -> Iterator[Probe]:
+    yield Fixed(trial.difference, with_exact_clone(scene, x), [x], [len(scene)])
+    if permutation := swap_that_keeps_distances(scene, x, trial.norm):
+        yield Fixed(trial.difference, scene, range(len(scene)), permutation)
+
+
 def symmetry_in_words(gap: Gap, first: str, last: str) -> str:
     return f"{first} and {last} can trade places, and their weights differ by {gap.amount}."
 
@@ -103,6 +120,7 @@ SYMMETRY = Axiom(
     key="symmetry",
     statement="Points that distances cannot tell apart weigh the same.",
     probes=symmetry_probes,
+    probes_at=symmetry_at,
     wording=symmetry_in_words,
 )
 
@@ -137,6 +155,10 @@ def clone_fairness_probes(trial: Trial, scenes: TrialScenes, jumps: Jumps) -> It
             yield partial(astride, trial, with_exact_clone(scene, x), x, len(scene), way[x])
 
 
+def clone_fairness_at(trial: Trial, scenes: TrialScenes, scene: Floats, x: int) -> Iterator[Probe]:
+    yield twins(trial, with_exact_clone(scene, x), x, len(scene), scenes.direction())
+
+
 def clone_fairness_in_words(gap: Gap, first: str, last: str) -> str:
     return f"As {first} and {last} come ever closer, their weights end up {gap.amount} apart."
 
@@ -146,7 +168,9 @@ CLONE_FAIRNESS = Axiom(
     key="clone_fairness",
     statement="Near clones weigh nearly the same.",
     probes=clone_fairness_probes,
+    probes_at=clone_fairness_at,
     wording=clone_fairness_in_words,
+    growing=crowds.rows,
 )
 
 
@@ -176,6 +200,10 @@ def continuity_probes(trial: Trial, scenes: TrialScenes, jumps: Jumps) -> Iterat
         yield partial(reshaped, scenes.place(), shapes)
 
 
+def continuity_at(trial: Trial, scenes: TrialScenes, scene: Floats, x: int) -> Iterator[Probe]:
+    yield across(trial, scene, moved(np.zeros_like(scene), x, scenes.direction()))
+
+
 def continuity_in_words(gap: Gap, first: str, last: str) -> str:
     mover = f" of {last}" if last != first else ""
     return f"At the worst spot, the tiniest move{mover} changes {first}'s weight by {gap.amount}."
@@ -186,6 +214,7 @@ CONTINUITY = Axiom(
     key="continuity",
     statement="A tiny move makes only a tiny change.",
     probes=continuity_probes,
+    probes_at=continuity_at,
     wording=continuity_in_words,
 )
 
@@ -216,7 +245,14 @@ def class_continuity_probes(trial: Trial, scenes: TrialScenes, jumps: Jumps) -> 
 
 def _are_well_apart(points: Floats, trial: Trial) -> bool:
     """Check that the points are far apart compared with every δ that `persists` tries."""
-    return bool(pdist(points).min() > 1e4 * trial.smallest_delta)
+    return bool(pdist(points).min(initial=np.inf) > 1e4 * trial.smallest_delta)
+
+
+def class_continuity_at(
+    trial: Trial, scenes: TrialScenes, scene: Floats, x: int
+) -> Iterator[Probe]:
+    if _are_well_apart(scene, trial):
+        yield cloned(trial, scene, x, scenes.direction())
 
 
 def class_continuity_in_words(gap: Gap, first: str, last: str) -> str:
@@ -231,6 +267,7 @@ CLASS_CONTINUITY = Axiom(
     key="class_continuity",
     statement="Cloning keeps each family's total.",
     probes=class_continuity_probes,
+    probes_at=class_continuity_at,
     wording=class_continuity_in_words,
     is_promised=False,
 )
@@ -261,6 +298,11 @@ def locality_probes(trial: Trial, scenes: TrialScenes, jumps: Jumps) -> Iterator
                 yield bridging(trial, scene, x, -way[x])
 
 
+def locality_at(trial: Trial, scenes: TrialScenes, scene: Floats, x: int) -> Iterator[Probe]:
+    if has_far_point(trial, scene, x):
+        yield cloned(trial, scene, x, scenes.direction(), only_far=True)
+
+
 def locality_in_words(gap: Gap, first: str, last: str) -> str:
     clones = counted(len(gap.parents), "clone")
     return f"Adding {clones} of {last} changes the weight of the far point {first} by {gap.amount}."
@@ -271,7 +313,9 @@ LOCALITY = Axiom(
     key="locality",
     statement="A new clone leaves far points alone.",
     probes=locality_probes,
+    probes_at=locality_at,
     wording=locality_in_words,
+    growing=crowds.floods,
 )
 
 
@@ -307,6 +351,10 @@ def invariance_probes(trial: Trial, scenes: TrialScenes, jumps: Jumps) -> Iterat
             yield Fixed(trial.change, scene, with_dummies(scene, count))
 
 
+def invariance_at(trial: Trial, scenes: TrialScenes, scene: Floats, x: int) -> Iterator[Probe]:
+    yield Fixed(trial.change, scene, with_dummies(scene, DUMMIES[0]))
+
+
 def invariance_in_words(gap: Gap, first: str, last: str) -> str:
     if gap.after is None:  # The gap is one of symmetry, between two points of the same scene.
         return (
@@ -323,6 +371,7 @@ INVARIANCE = Axiom(
     key="invariance",
     statement="Only the distances matter.",
     probes=invariance_probes,
+    probes_at=invariance_at,
     wording=invariance_in_words,
     is_promised=False,
     implies=SYMMETRY,

@@ -10,14 +10,17 @@ import numpy as np
 
 from ..arrays import Floats
 
-CROWD = 8  # Some rules jump only when a point has many neighbours, so one path has this many.
+NEIGHBOURS = 8  # Some rules jump only when a point has many neighbours, so one path has this many.
 
 
 class TrialScenes:
     """A source of random scenes for one box. Each call draws new ones."""
 
-    def __init__(self, box: Floats, locality: float, norm: float, rng: np.random.Generator) -> None:
+    def __init__(
+        self, box: Floats, locality: float, norm: float, rng: np.random.Generator, crowd: int
+    ) -> None:
         self.box, self.locality, self.norm, self.rng = box, locality, norm, rng
+        self.crowd = crowd  # The most points in a crowd, or 0 if there are to be no crowds.
         self.centre = box.mean(axis=0)
         self.sides = np.ptp(box, axis=0)
         self.dimension = len(self.sides)
@@ -65,6 +68,26 @@ class TrialScenes:
             yield np.vstack([self.huddle(self.rng.choice([2, 3]), length), self.place()])
         for n in (3, 4, 6):
             yield self.scattered(n)
+
+    def crowds(self) -> Iterator[Floats]:
+        """Yield a crowd of exact copies and one of distinct points, each with a few others.
+
+        Distinct points cost most rules far more work than copies do, so there are fewer of them.
+        """
+        if self.crowd:
+            corner, length = self.diagonal(), self.lengths[0]
+            origin = self.centre + corner - np.sign(corner) * np.minimum(length, abs(corner))
+            for n, copies in ((2, self.crowd - 4), (self.crowd // 4, 0)):
+                huddle = self.huddle(n, length)
+                huddle = (huddle - huddle[0] + origin).clip(*self.box)
+                yield np.vstack([huddle, self.centre - corner, np.tile(huddle[0], (copies, 1))])
+
+    def meeting_crowds(self) -> Iterator[list[Floats]]:
+        """Yield a path on which two crowds of copies draw apart, so that each loses the other."""
+        if self.crowd:
+            diagonal, copies = self.diagonal(), [self.crowd // 6, self.crowd // 6, 1]
+            steps = (1e-4, 0.1, 0.4, 1)
+            yield [self.centre + np.outer(np.repeat([x, 0, -1], copies), diagonal) for x in steps]
 
     def stars(self) -> Iterator[Floats]:
         """Yield scenes in which point 0 has a neighbour on both sides, along up to three axes."""
@@ -124,7 +147,7 @@ class TrialScenes:
 
         Point 0 stands near a corner, to leave as much room as possible. The far point is either
         just beyond the locality or in the opposite corner. A third point is a neighbour of one of
-        the two, since a clone's effect may travel through a neighbour.
+        the two, since a clone's effect may travel through a neighbour, or along a chain of two.
         """
         for length in self.lengths:
             for is_barely_far in (True, False):
@@ -140,6 +163,8 @@ class TrialScenes:
                 yield np.array([x, x + offset, far])
                 if is_barely_far:
                     yield np.array([x, far - offset, far])
+                else:
+                    yield np.array([x, x + offset, x + 2 * offset, far])
         # In a small box, two opposite corners may be the only points that are far enough apart.
         to_corner = 0.999 * self.sides / 2
         yield np.array([self.centre + to_corner, self.centre - to_corner])
@@ -162,7 +187,7 @@ class TrialScenes:
             yield [scene, np.vstack([destination, scene[1:]])]
 
         # A crowd spreads out, so that each of its points loses its neighbours one by one.
-        offsets = np.array([self.direction() * self.rng.uniform(0.3, 1) for _ in range(CROWD)])
+        offsets = np.array([self.direction() * self.rng.uniform(0.3, 1) for _ in range(NEIGHBOURS)])
         sizes = min(self.locality, 0.45 * self.sides.min()) * np.array([0.02, 0.3, 1])
         outsider = self.centre + self.diagonal()
         yield [np.vstack([self.centre + size * offsets, outsider]) for size in sizes]

@@ -28,6 +28,9 @@ class Witness:
     `gap` says how far the weights are from what the axiom asks, at the smallest δ that was tried.
     `gaps` gives the gap at every δ, so that you can see that it does not close. If the axiom does
     not involve δ, as with symmetry, `gaps` has a single entry, at δ = 0.
+
+    Some violations need a scene that grows. Then `steps` holds it at each size, with a caption, and
+    the Explorer opens it as a story. For a flood of copies, `gaps` goes by their number.
     """
 
     description: str
@@ -37,6 +40,7 @@ class Witness:
     after: Scene | None
     gaps: pd.Series = field(repr=False, compare=False)
     axiom: str = field(default="", repr=False)
+    steps: tuple[tuple[Scene, str], ...] = field(default=(), repr=False)
 
     def plot(self) -> Figure:
         """Draw the scene, and beside it a graph of the gap as δ shrinks."""
@@ -52,8 +56,9 @@ class Witness:
             stage.set_xlabel(",  ".join(weights))
         if len(gaps) > 1:
             ax.semilogx(gaps.index, gaps, "o-", color=RED)
-            ax.invert_xaxis()
-            ax.set_xlabel("δ, shrinking to the right")
+            is_delta = gaps.index.name == "δ"
+            ax.xaxis.set_inverted(is_delta)
+            ax.set_xlabel("δ, shrinking to the right" if is_delta else "exact copies added")
         else:
             ax.axhline(gaps.iloc[0], color=RED)
             ax.set(xticks=[], xlabel="this axiom does not depend on δ")
@@ -73,10 +78,12 @@ class RuleFailure(NamedTuple):
 
     def __str__(self) -> str:
         points = []
-        for at in self.scene.points.values():
+        for at in list(self.scene.points.values())[:9]:
             coordinates = ", ".join(f"{x:.4g}" for x in at[:3])  # There may be dozens more.
             points.append(f"({coordinates})")
-        return f"{self.reason}, on the points {', '.join(points)}"
+        more = len(self.scene.elements) - len(points)
+        rest = f" and {more} more" if more else ""
+        return f"{self.reason}, on the points {', '.join(points)}{rest}"
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,7 @@ def unfair_twins(points: Any) -> None:
 
 
 def a_fair_rule(rule: Any) -> None:
-    report = check_axioms(rule, locality=2, box=[(0, 0), (8, 8)])
+    report = check_axioms(rule, locality=2, box=[(0, 0), (8, 8)], crowd=0)
     if report.failures:
         raise Wrong(f"Your rule failed: {report.failures[0]}.")
     for key in ("positivity", "symmetry", "clone_fairness", "continuity", "invariance"):
@@ -102,9 +102,9 @@ def a_rule_on_graphs(rule: Any) -> None:
     require(np.ptp(weights) > 0, "On a path of four, give the ends another weight than the middle.")
     require(is_close(weights, weights[::-1]), "The two ends of a path must weigh the same.")
     with warnings.catch_warnings(action="ignore", category=UserWarning):
-        report = check_axioms(
-            lambda points: graph_weights(points, 1, rule=rule), locality=1, box=[(0, 0), (8, 8)]
-        )
+        # Every graph rule needs a smaller δ in a larger scene, so we leave out the crowds.
+        weigh = partial(graph_weights, alpha=1, rule=rule)
+        report = check_axioms(weigh, locality=1, box=[(0, 0), (8, 8)], crowd=0)
     require(not report.failures, f"Your rule failed: {next(iter(report.failures), None)}.")
     broken = [key for key in ("symmetry", "clone_fairness", "locality") if report[key].violated]
     require(not broken, f"It breaks {' and '.join(broken)}. Does it go by the vertices' order?")

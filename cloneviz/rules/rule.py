@@ -88,7 +88,7 @@ class Rule:
 
     def _elements(self, points: Floats, settings: Settings) -> Floats:
         """Any rule can weigh points, because their distances follow from them."""
-        if self.needs == "points":
+        if self.needs == "points" or not self.length:  # Without a length, it measures nothing.
             return points
         check_size(len(points))
         return cdist(points, points, METRICS[self.norm_in(settings.norm)])

@@ -119,8 +119,8 @@ def cluster_average(points: Any, threshold: float) -> Weights:
 # distances between the elements, and take the bandwidth or the threshold from `settings.r`.
 
 
-def weigh_uniformly(distances: Floats, settings: Settings) -> Weights:
-    return uniform(range(len(distances)))
+def weigh_uniformly(elements: Floats, settings: Settings) -> Weights:
+    return uniform(range(len(elements)))
 
 
 def weigh_by_density(distances: Floats, settings: Settings) -> Weights:

@@ -44,7 +44,8 @@ def lone_weight(points: Floats, settings: Settings) -> tuple[float, float]:
 
     If the union fills U balls, that point gets 1/(U + 1). So this is a way to measure the union.
     """
-    far = points.max(axis=0) + 3 * settings.r
+    top = points.max(axis=0)
+    far = top + 3 * settings.r + 2 * np.spacing(abs(top))  # Rounding must not bring it back.
     weights = weigh_by_g_r(np.vstack([points, far]), settings)
     return float(weights.values[-1]), float(weights.error[-1])
 

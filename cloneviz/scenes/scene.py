@@ -267,14 +267,14 @@ def find(scene: Scene, point: Any) -> Element:
         raise ValueError(error.args[0]) from None
 
 
-def unused_label(scene: Scene, like: str) -> str:
-    """Choose a label for a clone of the point labelled `like`, such as "A2" or "poetry (2)"."""
+def _unused_labels(scene: Scene, like: str) -> Iterator[str]:
+    """Labels for the clones of the point labelled `like`, such as "A2" or "poetry (2)"."""
     if like.isalpha() and len(like) <= 2:
         names = (f"{like}{number}" for number in itertools.count(2))
     else:  # We cut a very long name, to leave room for the number within the limit on labels.
         names = (f"{like[:400]} ({number})" for number in itertools.count(2))
     taken = scene.points
-    return next(name for name in names if name not in taken)
+    return (name for name in names if name not in taken)
 
 
 def _letters() -> Iterator[str]:
@@ -385,15 +385,10 @@ def clone(scene: Scene, original: Element, offset: Any) -> Scene:
 def with_copies(scene: Scene, original: Element, places: Floats) -> Scene:
     """Add a member of the original's family at each place, and select the last of them."""
     founder = next(element for element in scene.elements if element.family == original.family)
-    for at in places.tolist():
-        added = Element(
-            id=max(element.id for element in scene.elements) + 1,
-            label=unused_label(scene, founder.label),
-            family=original.family,
-            at=tuple(at),
-        )
-        scene = scene.replace(elements=(*scene.elements, added), selected=added.id)
-    return scene
+    ids = itertools.count(max(element.id for element in scene.elements) + 1)
+    labels = _unused_labels(scene, founder.label)
+    added = [Element(next(ids), next(labels), original.family, tuple(at)) for at in places.tolist()]
+    return scene.replace(elements=(*scene.elements, *added), selected=added[-1].id)
 
 
 def keeping_in_view(scene: Scene) -> Scene:

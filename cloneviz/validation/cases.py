@@ -5,9 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments import TooLargeError, positive
+from .. import arguments
+from ..arguments import Seed, TooLargeError, positive
 from ..arrays import Floats, row_blocks
 from ..definition import depth, uniform_in_ball
+from ..distances import distance_sharing
 from ..exact.routes import NoExactRouteError
 from ..exact.stars import most_arms
 from ..labels import pairing
@@ -45,6 +47,40 @@ class Case(NamedTuple):
             "rank": int(np.linalg.matrix_rank(self.points - self.points[0], rtol=1e-10)),
             "depth": int(np.quantile(np.concatenate(depths), 0.99)),
         }
+
+
+def reference_scenes(
+    *, dimensions: Sequence[int] = (2, 3, 10), rule: str = "g_r", nu: Any = None, seed: Seed = 0
+) -> dict[str, tuple[Floats, float, Weights]]:
+    """Return the scenes that `validate` tries, each with its true weights.
+
+    Parameters
+    ----------
+    dimensions, rule, nu, seed : optional
+        As for `validate`. The seed decides how each scene is turned, and the order of its rows.
+
+    Returns
+    -------
+    dict
+        From a name to (points, r, weights), as ``validate(scenes=...)`` takes it. For "f_nu", r is
+        α. The weights' `error` says how far each can be from the truth.
+
+    Examples
+    --------
+    >>> points, r, weights = reference_scenes(dimensions=[2])["exact copies, d = 2"]
+    >>> bool(abs(cv.g_r(points, r) - weights).max() < 1e-9)
+    True
+    """
+    dimensions = whole_numbers(dimensions, "dimensions")
+    found = cases(None, dimensions, Truth(rule, nu), arguments.generator(seed))
+    return {f"{x.name}, d = {x.points.shape[1]}": (x.points, x.r, x.truth) for x in found}
+
+
+def whole_numbers(values: Any, name: str) -> list[int]:
+    found = sorted({arguments.whole(value, name) for value in np.ravel(values).tolist()})
+    if not found:
+        raise ValueError(f"{name} is empty: give at least one.")
+    return found
 
 
 def cases(
@@ -91,12 +127,21 @@ def _check_form(scenes: Any) -> None:
 
 def _built_in(dimension: int, truth: Truth, rng: np.random.Generator) -> Iterator[Case]:
     r = radius(dimension)
-    for name, points in scenes_of_low_rank(dimension).items():
-        weights = truth.of_points(points, r, dimension)
-        yield Case(name, _turned_into(dimension, points, rng), r, weights)
+    found = {
+        name: (_turned_into(dimension, points, rng), truth.of_points(points, r, dimension))
+        for name, points in scenes_of_low_rank(dimension).items()
+    }
     if stars := joined_stars(dimension):
         weights = truth.of_stars(stars, r, dimension)
-        yield Case("joined stars", _in_a_row(stars, r, dimension, rng), r, weights)
+        found["joined stars"] = _in_a_row(stars, r, dimension, rng), weights
+    for name, (points, weights) in found.items():
+        # The true weights depend on neither the unit of length, the origin nor the rows' order.
+        scale, shift = RESCALED.get(name, (1, 0))
+        if truth.nu is not None:  # But a user's density has a unit of its own.
+            scale = 1
+        order = rng.permutation(len(points))
+        shuffled = Weights(weights.values[order], weights.error[order])
+        yield Case(name, scale * (points[order] + shift * r), scale * r, shuffled)
 
 
 def _turned_into(dimension: int, points: Floats, rng: np.random.Generator) -> Floats:
@@ -159,6 +204,10 @@ def _own_truth(name: str, weights: Any, n: int, labels: Any) -> Weights:
 CLUSTERS = np.array(
     [(0, 0, 0), (0.7, 0.5, 0.3), (2.6, 0, 0.4), (2.8, 0.2, -0.3), (2.5, -0.3, 0), (3.1, -0.1, 0.2)]
 )
+TRIO = np.array([(0, 0), (0.7, 0), (1.3, 0.4), (7, 0)])
+# The factor on all of a scene's lengths, and the radii by which it is moved along every axis.
+RESCALED = {"tiny": (0.001, 0), "huge": (30, 0), "far from the origin": (1, 1000)}
+THIN_LENS = 0.003  # The part of their volume that two balls share if they barely overlap.
 CROWD = 40  # The most arms of a star, and the number of points in the crowd.
 GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
 
@@ -174,11 +223,17 @@ def scenes_of_low_rank(dimension: int) -> dict[str, Floats]:
     # there is no room for the joined stars, it uses every axis, so that one scene has full rank.
     arms = np.eye(4 if most_arms(dimension) else dimension)
     star = np.vstack([np.zeros(len(arms)), arms, -arms[0]])
+    r = radius(dimension)
+    barely = distance_sharing(THIN_LENS, dimension)
     scenes = {
         "two clusters": CLUSTERS,
-        "barely overlapping": np.array([(0, 0), (1.85, 0), (3.7, 0.3), (12, 0)]),
+        "barely overlapping": r * np.array([(0, 0), (barely, 0), (7, 0)]),
         "deeply overlapping": np.vstack([0.05 * CLUSTERS, [(9, 0, 0)]]),
-        "star": 1.45 * radius(dimension) * star,  # At this size, no three balls meet.
+        "star": 1.45 * r * star,  # At this size, no three balls meet.
+        "exact copies": np.repeat(TRIO, [9, 1, 2, 1], axis=0),
+        "hemmed in": r * _hemmed_in(dimension),
+        **dict.fromkeys(RESCALED, TRIO),
+        "one point": np.ones((1, 1)),
     }
     # Where a star has no room for all its arms, a crowd in a plane supplies the great depths.
     if most_arms(dimension) < CROWD:
@@ -198,6 +253,13 @@ def joined_stars(dimension: int) -> list[Star]:
     # Two balls one unit apart share about 60% of their volume, whatever the dimension.
     unit = radius(dimension) / dimension**0.5
     return [Star(arms, 0.5 * unit), Star(min(arms // 2, 12), 1.5 * unit), Star(0, 0), Star(0, 0)]
+
+
+def _hemmed_in(dimension: int) -> Floats:
+    """A point whose ball is nibbled from all sides, so that its vote depends steeply on r."""
+    angles = np.linspace(0, 2 * np.pi, 8 if dimension > 1 else 2, endpoint=False)
+    ring = distance_sharing(0.1, dimension) * np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.vstack([(0, 0), ring, ring])
 
 
 def _spiral() -> Floats:

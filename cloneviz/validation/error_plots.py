@@ -27,6 +27,9 @@ Z_95 = ndtri(0.975)  # A 95% interval reaches this many standard errors to each 
 
 def plot_errors(table: pd.DataFrame, runs: pd.DataFrame, confidence: float, ax: Any) -> Figure:
     """One line for each estimator, or for each scene if there is only one. Bands hold 95%."""
+    if (table["n"] > 1).any():  # A single point has no error, which a log scale cannot show.
+        table = table[table["n"] > 1]
+        runs = runs[runs["scene"].isin(table["scene"])]
     rows = [("samples", "error"), ("seconds", "error")]
     if table["radii"].nunique() > 1:
         rows.insert(1, ("radii", "error"))

@@ -37,9 +37,12 @@ class Validation:
           Plain Monte Carlo has a slope of −½.
         - error, bound: the largest error in 95% of runs; what Theorem 3 guarantees for that. For
           f_ν the bound is that of Theorem 4, which needs `radii`.
+        - detectable: about how large a bias of any one weight must be for this row to show it.
         - coverage, width: the share of runs with all weights inside their bars; the factor by
           which the bars could shrink. Both need the estimator to return `Weights`.
-        - seconds: the median time of a call.
+        - seconds, cost: the median time of a call; the time that it would take to reach an rmse
+          of 0.001 by averaging such calls. The cost is NaN where a fault rules that out.
+        - seedless: the estimator gave the same answer for every seed, in all of its rows.
         - stalled: the error exceeds the bound, or does not fall as the effort grows.
         - biased, overconfident: the bias, or the lack of coverage, is beyond chance. A bias
           below 0.5/samples is allowed.
@@ -49,7 +52,8 @@ class Validation:
         One row for each call: its `seed`, `seconds`, `rmse`, largest `error`, whether its bars
         `covered` the truth, and its `weights`.
     passed : bool
-        Whether no row is stalled, biased or overconfident.
+        Whether no row is stalled, biased or overconfident. The result itself is true or false
+        accordingly, so ``assert validate(estimator)`` is a test.
     """
 
     table: pd.DataFrame
@@ -59,6 +63,9 @@ class Validation:
     @property
     def passed(self) -> bool:
         return not self.table[list(FAULTS)].any(axis=None)
+
+    def __bool__(self) -> bool:
+        return self.passed
 
     def plot(self, ax: Any = None, *, kind: str = "error") -> Figure:
         """Draw the error against samples and against time, and the coverage, for each dimension.
@@ -112,4 +119,8 @@ def _verdict(table: pd.DataFrame) -> str:
         for column, finding in FAULTS.items()
         if len(rows := table[table[column]].sort_values("rmse", ascending=False))
     ]
-    return ". ".join(findings or [f"No fault found in {cases}"]) + "."
+    if findings:
+        return ". ".join(findings) + "."
+    unseen = table.groupby(["scene", "dimension"])["detectable"].min().max()
+    how = ", although the seed made no difference" if table["seedless"].all() else ""
+    return f"No fault found in {cases}{how}. A bias below {unseen:.2g} could have gone unseen."

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from .. import limits
+from ..arguments import one_of
 from ..arrays import Floats
 from ..distances import overlapping_pairs
 from ..exact.arcs import plane_votes
@@ -41,6 +42,16 @@ class Truth:
 
     rule: str
     nu: Any
+
+    def __post_init__(self) -> None:
+        if one_of(self.rule, "rule", ("g_r", "f_nu")) == "g_r" and self.nu is not None:
+            raise ValueError("nu needs rule='f_nu'.")
+
+    def plain_error(self, points: Floats, r: float, samples: int) -> Floats:
+        """The 95% error bars that the paper's own estimator has after this many samples."""
+        effort: dict[str, Any] = {"method": "naive", "samples": samples, "seed": 0}
+        is_g_r = self.rule == "g_r"
+        return (g_r(points, r, **effort) if is_g_r else f_nu(points, r, self.nu, **effort)).error
 
     def of_points(self, points: Floats, r: float, dimension: int) -> Weights:
         """Weigh the points as if zeros had been added to give them this many coordinates."""

@@ -11,19 +11,22 @@ from scipy.special import bdtr, stdtrit
 from .. import arguments, limits
 from ..arguments import Seed
 from ..messages import progress_bar
+from ..rules.rule import SAFETY
 from ..sampling.sample_size import guaranteed_error, guaranteed_f_nu_error
 from ..weights import Weights, read_result
-from .cases import Case, cases
+from .cases import Case, cases, whole_numbers
 from .result import FAULTS, Validation
 from .truth import Truth
 
 FALSE_ALARM = 1e-4  # The chance of accusing a sound estimator, over the whole table.
 FLAT = -0.1  # An error that falls more slowly than effort^FLAT counts as not falling at all.
+FALLING = -0.25  # An error that falls this fast is still mostly noise, and not yet a bias.
+COMMON_ERROR = 0.001  # Costs are compared at this error.
 CASE = ["estimator", "scene", "dimension"]
 COLUMNS = [
     *("estimator", "scene", "dimension", "n", "rank", "depth", "samples", "radii"),
     *("bias", "signed_bias", "standard_error", "rmse", "rate", "radii_rate", "error", "bound"),
-    *("coverage", "width", "seconds", *FAULTS),
+    *("detectable", "coverage", "width", "seconds", "cost", "seedless", *FAULTS),
 ]
 
 
@@ -74,7 +77,8 @@ def validate(
     Returns
     -------
     Validation
-        With `passed`, `plot()`, `table` and `runs`, whose columns ``help(result)`` explains.
+        It is true only if no fault was found. It has `plot()`, `table` and `runs`, whose columns
+        ``help(result)`` explains.
 
     Raises
     ------
@@ -84,23 +88,24 @@ def validate(
     Notes
     -----
     The chance of accusing a sound estimator is 1 in 10,000 for the whole table. A pass speaks
-    only for scenes like those that were tried, so the verdict says how large they were.
+    only for scenes like those that were tried, so the verdict says how large they were, and how
+    small a bias it could have seen. An estimator that ignores its seed has no spread to judge a
+    bias by. It fails if its error stops falling, while it is larger than plain sampling leaves.
 
     Examples
     --------
-    >>> validate(lambda points, r, samples, seed: np.ones(len(points)) / len(points)).passed
+    >>> bool(validate(lambda points, r, samples, seed: np.ones(len(points)) / len(points)))
     False
     """
     named = estimator if isinstance(estimator, Mapping) else {"estimator": estimator}
     if not named or not all(map(callable, named.values())):
         raise TypeError("estimator must be a function: estimator(points, r, *, samples, seed).")
-    if arguments.one_of(rule, "rule", ("g_r", "f_nu")) == "g_r" and nu is not None:
-        raise ValueError("nu needs rule='f_nu'.")
+    truth = Truth(rule, nu)
     if rule == "g_r" and radii is not None:
         raise ValueError("radii needs rule='f_nu', because g_r has only one radius.")
     efforts, runs = _efforts(samples, radii), arguments.whole(runs, "runs", least=10)
     confidence, rng = arguments.probability(confidence, "confidence"), arguments.generator(seed)
-    tried = cases(scenes, _whole_numbers(dimensions, "dimensions"), Truth(rule, nu), rng)
+    tried = cases(scenes, whole_numbers(dimensions, "dimensions"), truth, rng)
     # We keep the result of every call.
     cells = len(named) * len(tried) * len(efforts)
     arguments.at_most(cells * runs, limits.affordable(memory=2000), "calls of the estimator")
@@ -124,24 +129,54 @@ def validate(
                     rows.append(key | measures | guarantee | radii_used | extent)
                     calls += made
                     progress.update(runs)
-    return Validation(_table(rows), confidence, pd.DataFrame(calls))
+    by_estimator = pd.DataFrame(rows).groupby("estimator")
+    judged = pd.concat(_judged(own, tried, truth) for _, own in by_estimator).sort_index()
+    return Validation(judged[COLUMNS], confidence, pd.DataFrame(calls))
 
 
 def _efforts(samples: Any, radii: Any) -> list[dict[str, int]]:
     """List the keyword arguments that tell the estimator how hard to work."""
-    sizes = _whole_numbers(samples, "samples")
+    sizes = whole_numbers(samples, "samples")
     if radii is None:
         return [{"samples": k} for k in sizes]
-    return [{"samples": k, "radii": m} for k in sizes for m in _whole_numbers(radii, "radii")]
+    return [{"samples": k, "radii": m} for k in sizes for m in whole_numbers(radii, "radii")]
 
 
-def _table(rows: list[dict[str, Any]]) -> pd.DataFrame:
-    """Add the columns that compare one row with others."""
-    table = pd.DataFrame(rows)
-    table["rate"] = rates(table, "samples", held="radii")
-    table["radii_rate"] = rates(table, "radii", held="samples")
-    table["stalled"] = pd.concat(stalled(own) for _, own in table.groupby("estimator"))
-    return table[COLUMNS]
+def _judged(table: pd.DataFrame, tried: list[Case], truth: Truth) -> pd.DataFrame:
+    """Add the columns that compare one of an estimator's rows with its others."""
+    table = table.assign(
+        rate=rates(table, "samples", held="radii"),
+        radii_rate=rates(table, "radii", held="samples"),
+        seedless=table["is_constant"].all(),
+        stalled=stalled(table),
+    )
+    if table["is_constant"].all():
+        by_case = [own for _, own in table.groupby(CASE, sort=False)]
+        pairs = zip(by_case, tried, strict=True)
+        table = pd.concat(_without_a_seed(own, case, truth) for own, case in pairs)
+    is_sound = ~table[["biased", "stalled"]].any(axis=1)
+    cost = table["seconds"] * (table["rmse"] / COMMON_ERROR) ** 2
+    return table.assign(cost=cost.where(is_sound))
+
+
+def _without_a_seed(rows: pd.DataFrame, case: Case, truth: Truth) -> pd.DataFrame:
+    """Judge one case anew, for an estimator whose runs are all the same.
+
+    Those runs are really one, so its error may be mere bad luck. It is a bias only if it is more
+    than plain sampling would leave, and if the last rise in effort hardly lowered it.
+    """
+    last = rows.iloc[-1]
+    plain = truth.plain_error(case.points, case.r, int(_effort(rows).iloc[-1]))
+    allowed = (SAFETY * plain + case.truth.error).max() + 0.5 / last["samples"]
+    ends = rows[_effort(rows).isin(np.unique(_effort(rows))[-2:])]
+    is_falling = _slope(_effort(ends), ends["rmse"]) < FALLING
+    is_stuck = (rows["bias"] > allowed) & (last["bias"] > allowed and not is_falling)
+    return rows.assign(
+        biased=is_stuck,
+        stalled=is_stuck,
+        overconfident=rows["width"] < 1 / SAFETY,
+        detectable=allowed,
+    )
 
 
 def _call(
@@ -167,13 +202,6 @@ def _call(
     }
 
 
-def _whole_numbers(values: Any, name: str) -> list[int]:
-    found = sorted({arguments.whole(value, name) for value in np.ravel(values).tolist()})
-    if not found:
-        raise ValueError(f"{name} is empty: give at least one.")
-    return found
-
-
 def measured(
     calls: list[dict[str, Any]], truth: Weights, k: int, confidence: float, alarm: float
 ) -> dict[str, Any]:
@@ -188,6 +216,8 @@ def measured(
     # The largest of n noisy biases is too large, and belongs to another point in every row. So the
     # signed bias follows one point that is chosen beforehand: the one with the most weight.
     heaviest = truth.values.argmax()
+    # A sound estimator still has a bias of order 1/k, from dividing by an estimated total.
+    allowed = noise + 0.5 / k + truth.error
     measures = {
         "seconds": np.median([call["seconds"] for call in calls]),
         "bias": np.abs(bias).max(),
@@ -195,8 +225,9 @@ def measured(
         "standard_error": standard_error[heaviest],
         "rmse": np.sqrt((errors**2).mean()),
         "error": np.quantile(np.abs(errors).max(axis=1), confidence),
-        # A sound estimator still has a bias of order 1/k, from dividing by an estimated total.
-        "biased": bool((np.abs(bias) > noise + 0.5 / k + truth.error).any()),
+        "biased": bool((np.abs(bias) > allowed).any()),
+        "detectable": allowed.max(),
+        "is_constant": np.ptp(values, axis=0).max() < 1e-12,
     }
     if not bars.any():
         return measures | {"coverage": np.nan, "width": np.nan, "overconfident": False}
@@ -226,18 +257,22 @@ def rates(table: pd.DataFrame, effort: str, held: str) -> pd.Series:
 
 def stalled(table: pd.DataFrame) -> pd.Series:
     """Mark the rows of one estimator that exceed the bound, or whose error does not fall."""
-    effort = table["samples"]
-    if table["radii"].notna().any():
-        # More samples cannot make up for too few radii, nor the other way round. So we count an
-        # effort as many times the least one only if both of its numbers have grown that much.
-        growth = table[["samples", "radii"]] / table[["samples", "radii"]].min()
-        effort = growth.min(axis=1)
+    effort = _effort(table)
     by_case = table.groupby(CASE)["rmse"]
     rate = by_case.transform(lambda rmse: _slope(effort[rmse.index], rmse))
     is_visible = table["rmse"] > 0.5 / table["samples"].max()
     # One case's rate is too noisy to judge by, so most of the cases must be flat.
     is_flat = effort.max() >= 8 * effort.min() and rate[is_visible].median() > FLAT
-    return (table["error"] > table["bound"]) | (is_flat & is_visible & (rate > FLAT))
+    return is_visible & ((table["error"] > table["bound"]) | (is_flat & (rate > FLAT)))
+
+
+def _effort(table: pd.DataFrame) -> pd.Series:
+    """More samples cannot make up for too few radii, nor the other way round.
+
+    So we count an effort as many times the least one only if both numbers have grown that much.
+    """
+    both = table[["samples", "radii"]]
+    return (both / both.min()).min(axis=1) * table["samples"].min()
 
 
 def _slope(effort: pd.Series, rmse: pd.Series) -> float:

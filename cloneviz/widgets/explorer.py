@@ -40,8 +40,8 @@ class Explorer(SceneWidget):
     points_or_scene : array_like, dict, DataFrame, path, Scene, Witness or Attack
         Points as for `g_r`, or a `Scene`, which keeps the settings that are not given here. A path
         is that of a scene file, or of a table as `read_points` takes it.
-        A witness from `check_axioms` opens on the axiom that it breaks, and the result of
-        `worst_attack` opens with its copies.
+        A witness from `check_axioms` opens on the axiom that it breaks, or as a story if its scene
+        grows. The result of `worst_attack` opens with its copies.
     r : float, optional
         The rules' length. By default it is 1, but points from a file get one for their scale.
     rules : str, callable, dict, or a list of one or two
@@ -101,6 +101,10 @@ class Explorer(SceneWidget):
         if r is None and attrs.get("is_from_file"):
             scene = starting_scene(points_or_scene, rules=rules)
             r = starting_radius(coordinates(scene), scene.rules[0].needs == "points")
+        if isinstance(points_or_scene, Witness) and points_or_scene.steps:
+            points_or_scene = _story_of_growth(
+                points_or_scene, r=r, rules=rules, box=box, norm=norm
+            )
         if isinstance(points_or_scene, Story):
             self._stories[points_or_scene.name] = points_or_scene
         state = _starting_state(points_or_scene, r=r, rules=rules, box=box, norm=norm)
@@ -314,6 +318,15 @@ def _numbers_of(frame: Any) -> tuple[Any, list[str]]:
     if numbers.empty or others.empty:
         return named, []
     return numbers, [f"Left out {listed(others)}: no coordinates."]
+
+
+def _story_of_growth(witness: Witness, **settings: Any) -> Story:
+    def step(t: float) -> tuple[Scene, str]:
+        return witness.steps[round(t * (len(witness.steps) - 1))]
+
+    scenes = scenes_of(lambda t: step(t)[0], {k: x for k, x in settings.items() if x is not None})
+    title = f"Axiom {AXIOMS[witness.axiom].title} is broken"
+    return story_of(scenes, [step(t)[1] for t in TIMES], title, witness.description, "grow")
 
 
 def _starting_state(source: Any, **settings: Any) -> SceneState:

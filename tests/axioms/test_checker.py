@@ -23,7 +23,7 @@ def test_the_table_of_verdicts(seed):
     assert found == {
         "g_r": {5, 8},
         "f_nu": {5, 8},
-        "class_uniform": {5},
+        "class_uniform": {3, 5},
         "diffusion": {5},
         "uniform": {5, 6},
         "inverse_density": {5, 6},
@@ -37,7 +37,7 @@ def test_the_table_of_verdicts(seed):
     ("rule", "expected"),
     [
         (magnitude, {1, 3, 4}),
-        (steep, {5}),
+        (steep, {5, 6}),
         (small_step, {3, 4, 5, 6}),
         (deduplicate, {3, 4, 5, 6}),
         (lambda points: shares(1 + points[:, 0]), {2, 5, 6, 8}),
@@ -192,3 +192,96 @@ def test_a_broken_symmetry_is_a_witness_against_invariance(rule, norm):
     assert abs(weights[x] - weights[y]) == pytest.approx(report["symmetry"].witness.gap)
     assert f"relabelled so that {x} takes {y}'s place" in witness.description
     assert verdict("invariance", witness.scene)["status"] == "broken"
+
+
+def with_capped_depth(cap):
+    """g_r on the line, but each voter gives at least 1/cap to everyone whom it reaches."""
+
+    def rule(points):
+        ends = np.sort(np.append(points[:, 0] - 1, points[:, 0] + 1))
+        reaches = abs((ends[1:] + ends[:-1]) / 2 - points[:, :1]) < 1
+        return shares(reaches @ (np.diff(ends) / reaches.sum(axis=0).clip(1, cap)))
+
+    return rule
+
+
+@pytest.mark.parametrize("cap", [10, 250])
+def test_a_flood_defeats_a_capped_depth_and_opens_as_a_story(cap):
+    rule, line = with_capped_depth(cap), {"locality": 2, "box": (0, 8)}
+    small = cv.check_axioms(rule, **line, crowd=0)["locality"]
+    assert not small.violated
+    assert "scenes of up to 7 points" in small.detail
+    witness = cv.check_axioms(rule, **line)["locality"].witness
+    copies = len(witness.after.points) - 1
+    assert witness.gap == pytest.approx(1 / 2 - 1 / (1 + copies / cap))
+    assert witness.gaps.iloc[0] < 1e-12
+    assert list(cv.Explorer(witness).points) == ["A", "B", "A2"]
+    assert witness.plot().axes[1].get_xlabel() == "exact copies added"
+
+
+@pytest.mark.slow
+def test_class_uniform_needs_a_smaller_delta_for_a_larger_scene():
+    options = {"locality": 1, "box": BOX}
+    assert not cv.check_axioms("class_uniform", **options, crowd=0)["clone_fairness"].violated
+    witness = cv.check_axioms("class_uniform", **options)["clone_fairness"].witness
+    for (scene, _), (delta, gap) in zip(witness.steps, witness.gaps.items(), strict=True):
+        weights = cv.class_uniform(scene.points, 1)
+        assert np.subtract(scene.points["B"], scene.points["A"]) == pytest.approx([delta, 0])
+        assert weights["A"] - weights["B"] == pytest.approx(gap)
+        assert 0.09 < gap < 0.12
+    assert len(cv.Explorer(witness).points) == 31
+
+
+def test_a_rule_with_a_second_tiny_scale_is_not_taken_for_one_that_needs_a_smaller_delta():
+    def two_scales(points):
+        coarse, fine = (cv.g_r(points[:, :2], r).values for r in (1, 1e-5))
+        return shares(coarse * fine)
+
+    assert not cv.check_axioms(two_scales, locality=2, box=BOX)["clone_fairness"].violated
+
+
+@pytest.mark.parametrize(
+    ("rule", "key"),
+    [
+        (lambda p: shares(1.0 * (np.arange(len(p)) < 100)), "positivity"),
+        (lambda p: shares(1.0 + (np.arange(len(p)) >= 100)), "symmetry"),
+        (lambda p: shares(np.where((cdist(p, p) < 1).sum(axis=1) > 60, 0.2, 1)), "continuity"),
+    ],
+)
+def test_faults_that_only_a_crowd_shows(rule, key):
+    assert not cv.check_axioms(rule, locality=2, box=BOX, crowd=0)[key].violated
+    assert cv.check_axioms(rule, locality=2, box=BOX)[key].violated
+
+
+ROW = [(k / 2, 1) for k in range(1, 14)]
+
+
+@pytest.mark.parametrize("scenes", [[ROW], {"row": dict(enumerate(ROW))}, cv.Scene(ROW)])
+def test_the_users_own_scenes_are_tried(scenes):
+    def rule(points):
+        return shares(1 + (len(points) == 13) * points[:, 0])
+
+    assert not cv.check_axioms(rule, locality=2, box=BOX)["symmetry"].violated
+    report = cv.check_axioms(rule, locality=2, box=BOX, scenes=scenes)
+    assert report["symmetry"].witness.elements == ("A", "M")
+    assert "1 scene of yours" in report["positivity"].detail
+
+
+def test_g_r_is_not_accused_on_awkward_scenes_of_the_users():
+    grid = np.indices((4, 4)).reshape(2, -1).T * 2.0
+    scenes = [grid, ROW, [(1, 1)], [(0.1, 0.2)] * 3 + [(2.1, 0.2)], [(0, 0), (8, 8)]]
+    report = cv.check_axioms("g_r", locality=2, box=BOX, scenes=scenes)
+    assert [key for key in report if report[key].violated] == ["class_continuity", "invariance"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"scenes": ROW}, r"write scenes=\[points\]"),
+        ({"scenes": [[(9, 9)]]}, "box"),
+        ({"crowd": 5}, "crowd"),
+    ],
+)
+def test_bad_scenes_are_refused(options, message):
+    with pytest.raises(ValueError, match=message):
+        cv.check_axioms("g_r", locality=2, box=BOX, **options)

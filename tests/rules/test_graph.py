@@ -54,8 +54,8 @@ def test_the_sweep_agrees_with_the_definition(points, alpha, rule, hops):
     ],
 )
 @pytest.mark.slow
-def test_any_graph_rule_comes_out_clone_robust(rule, locality):
-    report = cv.check_axioms(rule, locality=locality, box=[(0, 0), (8, 8)])
+def test_any_graph_rule_comes_out_clone_robust_for_a_fixed_n(rule, locality):
+    report = cv.check_axioms(rule, locality=locality, box=[(0, 0), (8, 8)], crowd=0)
     assert [key for key in report if report[key].violated is not False] == ["class_continuity"]
 
 

@@ -1,5 +1,7 @@
 """The built-in scenes of `validate` have the right weights, and they expose planted faults."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from helpers import TWO_CLUSTERS
@@ -13,7 +15,7 @@ from cloneviz.validation.truth import Star, Truth
 pytestmark = pytest.mark.slow
 
 # These faults change the weights so little that it takes thousands of samples to see them.
-SLIGHT = {"30 neighbours", "depth 30", "one dimension more"}
+SLIGHT = {"30 neighbours", "depth 30", "one dimension more", "r 1% too large"}
 
 
 def accused(estimators, **options):
@@ -75,3 +77,22 @@ def test_f_nu_of_a_tetrahedron_is_found_by_all_three_methods():
     as_stars = truth.of_stars([Star(3, 0.9), Star(0, 0)], 1, 10)
     assert as_points.values == pytest.approx(expected, abs=1e-6)
     assert as_stars.values == pytest.approx(expected, abs=1e-6)
+
+
+def test_slight_faults_are_caught_in_the_plane():
+    faults = {
+        "radius": FAULTS["r 1% too large"][0],
+        "pruning": partial(homemade, skip=lambda distance: distance > 1.9),
+        "lone point": lambda p, r, **effort: homemade(p, r, **effort) * (len(p) > 1),
+    }
+    assert accused(faults, dimensions=[2]) == set(faults)
+
+
+@pytest.mark.parametrize("rule", ["g_r", "f_nu"])
+def test_the_reference_scenes_have_their_true_weights(rule):
+    scenes = cv.reference_scenes(dimensions=[1, 2], rule=rule)
+    for name, (points, r, weights) in scenes.items():
+        found = getattr(cv, rule)(points, r, method="sobol", samples=2**14, seed=0)
+        assert (abs(found.values - weights.values) <= 2 * found.error + 1e-6).all(), name
+    assert len(scenes) == 22
+    assert cv.validate(getattr(cv, rule), scenes={"x": scenes["tiny, d = 1"]}, rule=rule)

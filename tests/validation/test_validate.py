@@ -4,6 +4,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from helpers import TWO_CLUSTERS
+from planted_faults import homemade, on_halton_points
 from scipy import stats
 
 import cloneviz as cv
@@ -17,8 +18,9 @@ def algorithm_1(points, r, **effort):
 def test_a_sound_estimator_passes_at_the_monte_carlo_rate():
     result = cv.validate(algorithm_1, dimensions=[3])
     assert result.passed
-    assert result.table["rate"].between(-0.75, -0.3).all()
-    assert (result.table["error"] < result.table["bound"]).all()
+    table = result.table[result.table["n"] > 1]
+    assert table["rate"].between(-0.75, -0.3).all()
+    assert (table["error"] < table["bound"]).all()
     assert result.table["coverage"].mean() > 0.93
     assert len(result.plot().axes) == 3
 
@@ -71,14 +73,13 @@ def test_several_estimators_side_by_side():
         return cv.g_r(points, r, method="sobol", **effort).values
 
     result = cv.validate({"plain": algorithm_1, "fast": fast}, dimensions=[2, 3], runs=10)
-    assert repr(result).splitlines() == [
-        "plain: No fault found in 30 cases.",
-        "fast: No fault found in 30 cases.",
-        "The scenes went up to 41 points, rank 3 and depth 40.",
-    ]
-    rmse = result.table.groupby("estimator")["rmse"].mean()
-    assert rmse["fast"] < rmse["plain"]
-    assert len(result.runs) == 600
+    plain, fast, covered = repr(result).splitlines()
+    assert plain.startswith("plain: No fault found in 66 cases. A bias below 0.00")
+    assert fast.startswith("fast: No fault found in 66 cases. A bias below 0.00")
+    assert covered == "The scenes went up to 41 points, rank 3 and depth 40."
+    means = result.table.groupby("estimator")[["rmse", "detectable"]].mean()
+    assert (means.loc["fast"] < means.loc["plain"]).all()
+    assert len(result.runs) == 1320
     assert result.runs["seconds"].min() > 0
     assert all(panel.lines and panel.collections for panel in result.plot().axes)
     figure, axes = plt.subplots(1, 2)
@@ -200,3 +201,50 @@ def test_the_signed_bias_of_algorithm_1_is_the_one_that_theory_gives():
 def test_an_estimate_that_is_too_low_has_a_negative_bias():
     result = cv.validate(lambda points, r, **effort: np.ones(3) / 3, **PAIR_AND_LONER)
     assert result.table["signed_bias"].tolist() == pytest.approx([1 / 3 - 4 / 9] * 3)
+
+
+def test_a_result_is_true_only_if_it_passed():
+    assert cv.validate(algorithm_1, **PAIR_AND_LONER)
+    assert not cv.validate(lambda points, r, **effort: np.ones(3) / 3, **PAIR_AND_LONER)
+
+
+@pytest.mark.parametrize(("size", "is_seen"), [(0.3, False), (2, True)])
+def test_the_verdict_knows_how_small_a_bias_it_can_see(size, is_seen):
+    verdict = repr(cv.validate(algorithm_1, **PAIR_AND_LONER))
+    shift = size * float(verdict.split("below ")[1].split()[0]) * np.array([1, 0, -1])
+    shifted = cv.validate(lambda p, r, **x: algorithm_1(p, r, **x).values + shift, **PAIR_AND_LONER)
+    assert shifted.passed != is_seen
+
+
+def test_the_cost_at_equal_error_sees_through_wasted_samples(monkeypatch):
+    clock = [0]
+    monkeypatch.setattr("time.perf_counter", lambda: clock[0])
+
+    def using(share):
+        def estimator(points, r, samples, seed):
+            clock[0] += samples
+            return homemade(points, r, samples=int(share * samples), seed=seed)
+
+        return estimator
+
+    result = cv.validate({"all": using(1), "a quarter": using(0.25)}, runs=400, **PAIR_AND_LONER)
+    costs = result.table.pivot_table("cost", "samples", "estimator")
+    assert (costs["a quarter"] / costs["all"]).tolist() == pytest.approx([4] * 3, rel=0.3)
+    assert costs["all"].max() < 1.4 * costs["all"].min()
+
+
+SEEDLESS = {
+    "Halton": lambda p, r, **effort: homemade(p, r, draw=on_halton_points, **effort),
+    "fixed seed": lambda p, r, samples, seed: algorithm_1(p, r, samples=samples, seed=5),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SEEDLESS)
+def test_an_estimator_that_ignores_its_seed_is_judged_by_how_its_error_falls(name):
+    sound, options = SEEDLESS[name], {"runs": 10, "dimensions": [2, 5]}
+    result = cv.validate(sound, **options)
+    assert result
+    assert "the seed made no difference" in repr(result)
+    assert not cv.validate(lambda p, r, **effort: sound(p, 1.05 * r, **effort), **options)
+    assert not cv.validate(lambda p, r, samples, seed: sound(p, r, samples=64, seed=0), **options)

@@ -21,7 +21,7 @@ PROMISED = ["positivity", "symmetry", "clone_fairness", "continuity", "locality"
 )
 @pytest.mark.slow
 def test_the_page_confirms_every_witness(rule, seed):
-    report = cv.check_axioms(rule, locality=2, box=BOX, seed=seed)
+    report = cv.check_axioms(rule, locality=2, box=BOX, crowd=0, seed=seed)
     witnesses = {key: found.witness for key, found in report.items() if found.violated}
     assert witnesses
     for key, witness in witnesses.items():
