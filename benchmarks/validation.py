@@ -89,7 +89,9 @@ def faults():
 def mutation():
     """Each mutant is validated with the default settings, and tried on other scenes too."""
     outcomes = Counter()
-    for estimator in dict(mutants()).values():
+    with warnings.catch_warnings(action="ignore"):
+        found = dict(mutants())
+    for estimator in found.values():
         with warnings.catch_warnings(action="ignore"):
             error = largest_error(estimator)
             try:

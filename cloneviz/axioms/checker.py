@@ -29,7 +29,7 @@ DELTAS_TRIED = 9  # We start at the smallest δ, and make each δ ten times the 
 # A witness for a jump stands at most this fraction of the locality from it, so that the user can
 # cross the jump with one press of an arrow key.
 WIDEST_MOVE = 0.01
-LEAST_CROWD = 40  # A smaller one leaves a scene no room to grow.
+LEAST_CROWD = 100  # A smaller one leaves a scene no room to grow.
 POINTS_PROBED = 12  # In each of the user's scenes.
 
 
@@ -61,7 +61,7 @@ def check_axioms(
         Scenes of your own, to try before the built-in ones. Each is a `Scene`, or points as for
         `g_r`, and must lie in the box. The search clones and nudges up to 12 points of each.
     crowd : int, default 300
-        The most points in a built-in scene, from 40 to 500. If your rule is too slow for crowds,
+        The most points in a built-in scene, from 100 to 500. If your rule is too slow for crowds,
         give 0, and the search will try nine points at most.
     seed : int or numpy.random.Generator, default 0
         Fixes the random choices. Seeded digits may change between releases.
@@ -141,7 +141,10 @@ def _own_scenes(scenes: Any, box: Floats) -> list[Floats]:
                 f"The points of {name} have {counted(points.shape[1], 'coordinate')}, but the box "
                 f"has {box.shape[1]}. For a single scene, write scenes=[points]."
             )
-        require_inside(points, box, labels)
+        try:
+            require_inside(points, box, labels)
+        except ValueError as error:
+            raise ValueError(f"{name} does not fit. {error}") from None
         found.append(points)
     return found
 
@@ -306,24 +309,27 @@ class _Search:
 
 def _growing_witness(axiom: Axiom, probe: Growing, trial: Trial) -> Witness:
     """Build a witness that tells how the gap behaves as the scene grows."""
-    steps, sizes = [], {}
-    for size in probe.sizes:
-        delta, gap = probe.step(size)
+    gaps, steps = [probe.gap_at(size) for size in probe.sizes], []
+    for k, gap in enumerate(gaps):
         scene = as_scene(gap.before if gap.after is None else gap.after, trial, gap.parents)
-        at = f"δ = {delta:.2g}, " if delta else ""
-        steps.append((scene, f"{at}{len(scene.elements)} points, gap {gap.size:.3f}"))
-        sizes[delta or size] = gap.size
-    labels = list(scene.points)
-    description = axiom.describe(gap, labels)
-    if delta:
-        description += f" This takes ever more points, here up to {len(labels)}."
+        delta = f"δ = {probe.deltas[k]:.2g}, " if probe.deltas else ""
+        steps.append((scene, f"{delta}{len(scene.elements)} points, gap {gap.size:.3f}"))
+    if not trial.rule.needs_box:  # In a view of the whole box, the scene could be a mere smudge.
+        steps = [(scene.replace(box=None, view=None), reading) for scene, reading in steps]
+    last, largest = gaps[-1], steps[-1][0]
+    labels = list(largest.points)
+    growth = f" This takes ever more points, here up to {len(labels)}." if probe.deltas else ""
+    index = (
+        pd.Index(probe.deltas, name="δ") if probe.deltas else pd.Index(probe.sizes, name="copies")
+    )
+    before = largest.replace(elements=largest.elements[: len(last.before)])
     return Witness(
-        description=description,
-        gap=gap.size,
-        elements=tuple(labels[i] for i in gap.elements),
-        scene=as_scene(gap.before, trial).replace(selected=gap.elements[-1]),
-        after=None if gap.after is None else scene,
-        gaps=pd.Series(sizes, name="gap").rename_axis("δ" if delta else "copies"),
+        description=axiom.describe(last, labels) + growth,
+        gap=last.size,
+        elements=tuple(labels[i] for i in last.elements),
+        scene=before.replace(selected=last.elements[-1]),
+        after=None if last.after is None else largest,
+        gaps=pd.Series([gap.size for gap in gaps], index, name="gap"),
         axiom=axiom.key,
         steps=tuple(steps),
     )

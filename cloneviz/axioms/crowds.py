@@ -26,10 +26,10 @@ def flood(trial: Trial, scene: Floats, x: int, most: int) -> Growing:
     """
     watched = trial.far_from(scene, x)
 
-    def step(copies: int) -> tuple[float, Gap]:
-        return 0, trial.cloning(scene, x, np.tile(scene[x], (copies, 1)), watched)
+    def gap_at(copies: int) -> Gap:
+        return trial.cloning(scene, x, np.tile(scene[x], (copies, 1)), watched)
 
-    return Growing(step, _sizes(1, most), lambda: step(most)[1].is_open)
+    return Growing(gap_at, _sizes(1, most), [], lambda: gap_at(most).is_open)
 
 
 def floods(trial: Trial, scenes: TrialScenes) -> Iterator[Growing]:
@@ -52,23 +52,20 @@ def rows(trial: Trial, scenes: TrialScenes) -> Iterator[Growing]:
 def _row(trial: Trial, scenes: TrialScenes, length: float) -> Growing:
     start, along = scenes.centre.copy(), np.eye(scenes.dimension)[0]
     start[0] -= length / 2
-    twins = min(TWINS, scenes.crowd // 4)
-    sizes = _sizes(twins // 2, scenes.crowd - twins - 1)
+    sizes = _sizes(TWINS // 2, scenes.crowd - TWINS - 1)
+    spacing = {size: length / 2 / (size - 1) for size in sizes}
 
-    def gap(size: int, delta: float) -> Gap:
-        places = [0, *[delta] * twins, *np.linspace(length / 2, length, size)]
+    def gap_at(size: int, delta: float | None = None) -> Gap:
+        places = [0, *[delta or spacing[size]] * TWINS, *np.linspace(length / 2, length, size)]
         return trial.difference(start + np.outer(places, along), [0], [1])
-
-    def step(size: int) -> tuple[float, Gap]:
-        delta = length / 2 / (size - 1)
-        return delta, gap(size, delta)
 
     def is_broken() -> bool:
         """The gap must stay while the row grows, although it closes if the row stays short."""
-        gaps = (step(size)[1] for size in sizes[::4])
-        first = next(gaps)
-        if not first.is_open or any(not x.is_open or x.size < 0.8 * first.size for x in gaps):
+        least, middling, most = sizes[::4]
+        first, second = gap_at(least), gap_at(middling)
+        if not second.is_open or second.size < first.size / 2:
             return False
-        return gap(sizes[0], step(sizes[-1])[0]).size < first.size / 2
+        has_stayed = gap_at(most).size > 0.9 * second.size
+        return has_stayed and gap_at(least, spacing[most]).size < first.size / 2
 
-    return Growing(step, sizes, is_broken)
+    return Growing(gap_at, sizes, list(spacing.values()), is_broken)

@@ -178,10 +178,11 @@ class Fixed:
 
 
 class Growing(NamedTuple):
-    """A probe whose scene grows. For each size, `step` gives a δ and the gap that it measured."""
+    """A probe whose scene grows through these sizes."""
 
-    step: Callable[[int], tuple[float, Gap]]
+    gap_at: Callable[[int], Gap]
     sizes: list[int]
+    deltas: list[float]  # One for each size, or none if the clones are exact.
     # Whether the steps break the axiom. The probe has to say, since δ cannot become tiny here.
     is_broken: Callable[[], bool]
 

@@ -49,15 +49,19 @@ class Witness:
 
         figure = new_figure(9, 3.5)
         stage, ax = figure.subplots(1, 2)
-        shown, gaps = pane(self.scene, self.scene.rules[0]), self.gaps
+        scene = self.steps[len(self.steps) // 2][0] if self.steps else self.scene
+        shown, gaps = pane(scene, scene.rules[0]), self.gaps
         draw_stage(stage, shown, self.elements)
         if shown.weights is not None:
             weights = [f"{label} weighs {shown.weights[label]:.3f}" for label in self.elements]
             stage.set_xlabel(",  ".join(weights))
+        if self.steps:
+            stage.set_title(self.steps[len(self.steps) // 2][1], size=10)
         if len(gaps) > 1:
             ax.semilogx(gaps.index, gaps, "o-", color=RED)
             is_delta = gaps.index.name == "δ"
             ax.xaxis.set_inverted(is_delta)
+            ax.xaxis.set_minor_formatter("")
             ax.set_xlabel("δ, shrinking to the right" if is_delta else "exact copies added")
         else:
             ax.axhline(gaps.iloc[0], color=RED)

@@ -117,7 +117,8 @@ def _on_line(counts: Counts, r: sp.Expr, sample: Sample) -> dict[Site, sp.Expr]:
         votes[site] -= side * so_far  # The total at closing, minus the total at opening.
         depth += side * counts[site]
         previous = place
-    return {site: sp.expand_mul(vote) for site, vote in votes.items()}
+    has_symbolic_counts = any(count.free_symbols for count in counts.values())
+    return {site: sp.factor(x) if has_symbolic_counts else x for site, x in votes.items()}
 
 
 class Crossing(NamedTuple):

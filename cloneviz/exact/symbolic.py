@@ -102,6 +102,8 @@ def _sites(
         except LookupError as error:
             raise ValueError(f"counts: {error.args[0]}") from None
         is_symbolic = isinstance(count, sp.Expr) and count.free_symbols
+        if is_symbolic and (count.as_coeff_Mul()[0] < 0 or count.is_nonpositive):
+            raise ValueError(f"counts[{key!r}] must be positive, not {count}.")
         times[place] = count if is_symbolic else whole(count, f"counts[{key!r}]")
     limit = limits.affordable(seconds=1e-3, power=powers[len(rows[0])])
     elements = []
@@ -133,6 +135,12 @@ class _Range:
         self.low, self.high = (exact(end, "Each end of over") for end in ends)
         if not self.place(self.low) < self.place(self.high):
             raise ValueError(f"over must go upwards, and not from {self.low} to {self.high}.")
+        is_too_low = self.symbol.is_nonnegative and self.place(self.low) < 0
+        if is_too_low or (self.symbol.is_nonpositive and self.place(self.high) > 0):
+            raise ValueError(
+                f"The range has values of a sign that {self.symbol} was declared not to have. "
+                f"Shorten it, or use Symbol('{self.symbol}', real=True)."
+            )
 
     def place(self, value: sp.Expr) -> sp.Expr:
         return value if value.is_infinite else self.sample.value(value)
@@ -229,7 +237,9 @@ class _Range:
             if not _agree(formula.xreplace({a: end}), weight, self.sample):
                 cases.append((weight, sp.Eq(a, end)))
         for start, end, formula in pieces:
-            bounds = [start.is_infinite or a >= start, end.is_infinite or a <= end]
+            # If a is declared positive, sympy would drop a >= 0, and the range would be lost.
+            bounds = [sp.Ge(a, start, evaluate=False), sp.Le(a, end, evaluate=False)]
+            bounds = [bound for bound in bounds if not bound.rhs.is_infinite]
             cases.append((formula, sp.And(*bounds)))
         return sp.Piecewise(*cases, evaluate=False)
 

@@ -6,6 +6,7 @@ import html
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from ..arguments import one_of
@@ -41,8 +42,8 @@ class Validation:
         - coverage, width: the share of runs with all weights inside their bars; the factor by
           which the bars could shrink. Both need the estimator to return `Weights`.
         - seconds, cost: the median time of a call; the time that it would take to reach an rmse
-          of 0.001 by averaging such calls. The cost is NaN where a fault rules that out.
-        - seedless: the estimator gave the same answer for every seed, in all of its rows.
+          of 0.001, if the error falls like 1/√time. The cost is NaN where a fault was found.
+        - seedless: the estimator gave the same answer for every seed.
         - stalled: the error exceeds the bound, or does not fall as the effort grows.
         - biased, overconfident: the bias, or the lack of coverage, is beyond chance. A bias
           below 0.5/samples is allowed.
@@ -104,6 +105,9 @@ class Validation:
             lines = [f"{name}: {verdict}" for name, verdict in verdicts.items()]
         n, rank, depth = self.table[["n", "rank", "depth"]].max()
         covered = f"The scenes went up to {counted(n, 'point')}, rank {rank} and depth {depth}."
+        totals = np.array([sum(weights) for weights in self.runs.get("weights", ())])
+        if not self and len(totals) and np.median(abs(totals - 1)) > 0.1:
+            lines.append("The weights do not sum to 1. Divide the votes by their total.")
         return "\n".join([*lines, covered])
 
     def _repr_html_(self) -> str:

@@ -21,6 +21,7 @@ from .truth import Truth
 FALSE_ALARM = 1e-4  # The chance of accusing a sound estimator, over the whole table.
 FLAT = -0.1  # An error that falls more slowly than effort^FLAT counts as not falling at all.
 FALLING = -0.25  # An error that falls this fast is still mostly noise, and not yet a bias.
+ALIKE = 0.001  # Results that differ by less than this part of their error count as the same.
 COMMON_ERROR = 0.001  # Costs are compared at this error.
 CASE = ["estimator", "scene", "dimension"]
 COLUMNS = [
@@ -147,33 +148,37 @@ def _judged(table: pd.DataFrame, tried: list[Case], truth: Truth) -> pd.DataFram
     table = table.assign(
         rate=rates(table, "samples", held="radii"),
         radii_rate=rates(table, "radii", held="samples"),
-        seedless=table["is_constant"].all(),
         stalled=stalled(table),
     )
-    if table["is_constant"].all():
-        by_case = [own for _, own in table.groupby(CASE, sort=False)]
-        pairs = zip(by_case, tried, strict=True)
-        table = pd.concat(_without_a_seed(own, case, truth) for own, case in pairs)
+    by_case = [rows for _, rows in table.groupby(CASE, sort=False)]
+    table = pd.concat(
+        _without_a_seed(rows, case, truth) if rows["seedless"].all() else rows
+        for rows, case in zip(by_case, tried, strict=True)
+    )
     is_sound = ~table[["biased", "stalled"]].any(axis=1)
     cost = table["seconds"] * (table["rmse"] / COMMON_ERROR) ** 2
     return table.assign(cost=cost.where(is_sound))
 
 
 def _without_a_seed(rows: pd.DataFrame, case: Case, truth: Truth) -> pd.DataFrame:
-    """Judge one case anew, for an estimator whose runs are all the same.
+    """Judge one case anew, because the estimator's runs on it are all the same.
 
-    Those runs are really one, so its error may be mere bad luck. It is a bias only if it is more
-    than plain sampling would leave, and if the last rise in effort hardly lowered it.
+    Those runs are really one, so its error may be mere bad luck. It is a bias if more effort leaves
+    it just as it is. It is one too if it hardly falls, and is more than plain sampling would leave.
     """
-    last = rows.iloc[-1]
-    plain = truth.plain_error(case.points, case.r, int(_effort(rows).iloc[-1]))
-    allowed = (SAFETY * plain + case.truth.error).max() + 0.5 / last["samples"]
-    ends = rows[_effort(rows).isin(np.unique(_effort(rows))[-2:])]
-    is_falling = _slope(_effort(ends), ends["rmse"]) < FALLING
-    is_stuck = (rows["bias"] > allowed) & (last["bias"] > allowed and not is_falling)
+    efforts, last = _effort(rows), rows.iloc[-1]
+    allowed = 0.5 / last["samples"] + case.truth.error.max()
+    is_unchanged = (
+        efforts.max() >= 8 * efforts.min() and np.ptp(rows["rmse"]) <= ALIKE * last["rmse"]
+    )
+    if last["bias"] > allowed and not is_unchanged:
+        allowed += SAFETY * truth.plain_error(case.points, case.r, int(efforts.iloc[-1])).max()
+    ends = efforts.isin(np.unique(efforts)[-2:])
+    if _slope(efforts[ends], rows["rmse"][ends]) < FALLING:
+        allowed = max(allowed, last["bias"])
     return rows.assign(
-        biased=is_stuck,
-        stalled=is_stuck,
+        biased=(rows["bias"] > allowed) & (last["bias"] > allowed),
+        stalled=False,
         overconfident=rows["width"] < 1 / SAFETY,
         detectable=allowed,
     )
@@ -227,7 +232,7 @@ def measured(
         "error": np.quantile(np.abs(errors).max(axis=1), confidence),
         "biased": bool((np.abs(bias) > allowed).any()),
         "detectable": allowed.max(),
-        "is_constant": np.ptp(values, axis=0).max() < 1e-12,
+        "seedless": np.ptp(values, axis=0).max() <= ALIKE * np.abs(bias).max() + 1e-12,
     }
     if not bars.any():
         return measures | {"coverage": np.nan, "width": np.nan, "overconfident": False}

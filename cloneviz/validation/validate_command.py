@@ -51,10 +51,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(words: list[str]) -> int:
     parser, end = _parser(), words.index("--") if "--" in words else len(words)
-    given, stray = parser.parse_known_args(words[:end])
-    if stray:
-        parser.error(f"unexpected {stray[0]!r}; your program's command goes after --")
-    options, command = vars(given), words[end + 1 :]
+    options, command = vars(parser.parse_args(words[:end])), words[end + 1 :]
     timeout, plot, export = (options.pop(name) for name in ("timeout", "plot", "export"))
     if not command and (plot or not export):
         parser.error("give your program's command after --, or only --export FILE")

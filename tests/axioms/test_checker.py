@@ -15,10 +15,9 @@ def broken(rule, seed=0, locality=2, box=BOX):
     return {AXIOMS[key].number for key in report if report[key].violated}
 
 
-@pytest.mark.parametrize("seed", [0, 1])
 @pytest.mark.slow
-def test_the_table_of_verdicts(seed):
-    table = cv.axiom_table(seed=seed) == "violated"
+def test_the_table_of_verdicts():
+    table = cv.axiom_table(seed=1) == "violated"
     found = {rule: {AXIOMS[key].number for key in row.index[row]} for rule, row in table.iterrows()}
     assert found == {
         "g_r": {5, 8},

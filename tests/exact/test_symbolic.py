@@ -126,6 +126,8 @@ def test_a_symbolic_count_over_a_range():
         ([(0, 0), (a, 0), (9, 0)], {"at": {a: 2}}, "boundary, where two balls touch"),
         ([(1, 0), (0, 1), (-0.6, -a)], {"at": {a: 0.8}}, "three circles meet"),
         ([0, a], {"over": (a, 2, 1)}, "upwards"),
+        ([0, m], {"over": (m, -1, 1)}, "declared"),
+        ([0, 1], {"counts": {0: -a}}, "positive"),
         ([0, a], {"over": (0, 1)}, "symbol, low, high"),
         ([0, a, b], {"over": (a, 0, 1)}, "b needs a sample"),
         ([0, a + sp.cos(a)], {"over": (a, 0, 5)}, "cannot do exactly"),

@@ -17,13 +17,10 @@ def scenes():
 def is_caught(estimator, scenes):
     """One fault is enough, so the scenes are first tried one by one, with little effort."""
     try:
-        for samples in ([512], [4096]):
-            for name, scene in scenes.items():
-                if not cv.validate(estimator, scenes={name: scene}, samples=samples):
-                    return True
+        quickly = (cv.validate(estimator, scenes={"": x}, samples=[512]) for x in scenes.values())
+        return not (all(quickly) and cv.validate(estimator))
     except ValueError:
         return True
-    return False
 
 
 def test_the_sound_estimator_passes():

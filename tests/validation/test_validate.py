@@ -248,3 +248,26 @@ def test_an_estimator_that_ignores_its_seed_is_judged_by_how_its_error_falls(nam
     assert "the seed made no difference" in repr(result)
     assert not cv.validate(lambda p, r, **effort: sound(p, 1.05 * r, **effort), **options)
     assert not cv.validate(lambda p, r, samples, seed: sound(p, r, samples=64, seed=0), **options)
+
+
+def test_an_error_that_no_effort_changes_is_a_bias_however_small():
+    assert not cv.validate(lambda p, r, **effort: cv.g_r(p, 1.01 * r), dimensions=[1], runs=10)
+
+
+def test_a_verdict_owns_up_to_an_error_that_is_still_falling():
+    def estimator(points, r, samples, seed):
+        return cv.g_r(points, r).values + (0.05 + 60 / samples) * np.array([1, 0, -1])
+
+    assert "A bias below 0.065 could" in repr(cv.validate(estimator, **PAIR_AND_LONER))
+
+
+def test_an_estimator_may_ignore_its_seed_on_small_scenes_only():
+    def estimator(points, r, samples, seed):
+        jitter = 1 + 1e-10 * np.random.default_rng(seed).random(len(points))
+        return jitter * homemade(points, r, samples=samples, seed=seed * (len(points) > 20))
+
+    assert cv.validate(estimator, dimensions=[2], runs=10)
+
+
+def test_votes_that_are_not_divided_by_their_total_get_a_hint():
+    assert "do not sum to 1" in repr(cv.validate(lambda p, r, **x: [1, 1, 1], **PAIR_AND_LONER))

@@ -1,9 +1,12 @@
 import json
+import os
 import re
+import select
 import shlex
 import shutil
+import subprocess
 import sys
-import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -62,13 +65,15 @@ def test_a_crash_or_nonsense_is_named_with_its_scene(code, message, capsys):
     assert "'two clusters' in dimension 1" in said
 
 
-def test_a_program_that_hangs_is_ended_with_all_that_it_started(capsys):
-    child = "import time; time.sleep(1.5); open('alive', 'w')"
-    code = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {child!r}]); input()"
-    assert run(f"{code}; input()", "--timeout", "0.1", "--dimensions", "384") == 2
-    assert "no answer within 0.1 seconds" in capsys.readouterr().err
-    time.sleep(1)
-    assert not Path("alive").exists()
+@pytest.mark.skipif(os.name == "nt", reason="The program forks.")
+def test_a_program_that_hangs_is_ended_with_all_that_it_started(capsys, monkeypatch):
+    reading, writing = os.pipe()  # It stays open for as long as any of them lives.
+    monkeypatch.setattr("subprocess.Popen", partial(subprocess.Popen, pass_fds=[writing]))
+    assert run("import os, time; os.fork(); time.sleep(60)", "--timeout", "0.5") == 2
+    assert "no answer within 0.5 seconds" in capsys.readouterr().err
+    os.close(writing)
+    assert select.select([reading], [], [], 5)[0]
+    os.close(reading)
 
 
 def test_a_missing_program_is_named(capsys):
