@@ -11,7 +11,6 @@ dependencies:
   - ipykernel
   - ipywidgets>=8
   - jupyterlab>=4.2
-  - latex2mathml>=3.77
   - lxml>=5.2
   - markdown-it-py>=3
   - matplotlib-base>=3.9
@@ -25,3 +24,5 @@ dependencies:
   - sympy>=1.13
   - tqdm>=4.66
   - voila>=0.5.8
+  - pip:
+      - math-core>=0.9

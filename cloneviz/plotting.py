@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
+from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, findSystemFonts, fontManager, get_font
@@ -41,6 +42,23 @@ def colour(family: int) -> str:
 
 
 INK, GREY, BLUE, RED = "#1f2933", "#7b8794", COLOURS[0], "#c2410c"
+
+# The lessons set these, so that their own plots match the widgets.
+STYLE: Any = {
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.labelcolor": INK,
+    "axes.titlesize": "medium",
+    "xtick.color": INK,
+    "ytick.color": INK,
+    "text.color": INK,
+    "lines.linewidth": 2,
+    "legend.frameon": False,
+    "figure.figsize": (5.6, 3),
+    "figure.constrained_layout.use": True,
+}
 
 Drawn = TypeVar("Drawn", Figure, Axes)
 
@@ -149,12 +167,12 @@ def describe_axes(figure: Figure) -> str:
     return " ".join(f"{text}." for text in dict.fromkeys(sentences) if text) or "A plot."
 
 
-def as_image(figure: Figure, kind: str = "png") -> bytes:
+def as_image(figure: Figure, kind: str = "png", dpi: int = 80) -> bytes:
     stream = io.BytesIO()
     with warnings.catch_warnings():
         # Matplotlib warns of each letter that no installed font has, which we cannot help.
         warnings.filterwarnings("ignore", "Glyph")
-        figure.savefig(stream, format=kind, dpi=80, facecolor="white")
+        figure.savefig(stream, format=kind, dpi=dpi, facecolor="white")
     return stream.getvalue()
 
 

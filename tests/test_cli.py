@@ -109,4 +109,4 @@ def test_a_conda_environment_has_what_every_command_needs(file):
     del needed["cloneviz"]
     # conda's matplotlib would bring Qt along, which matplotlib-base leaves out.
     text = (ROOT / file).read_text(encoding="utf-8").replace("matplotlib-base", "matplotlib")
-    assert set(needed.values()) - set(re.findall(r"(?m)^  - (\S+)", text)) == set()
+    assert set(needed.values()) - set(re.findall(r"(?m)^ +- (\S+)", text)) == set()

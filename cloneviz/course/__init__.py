@@ -15,11 +15,17 @@ TABLES = Path(__file__).parent / "data"  # tools/make_course_data.py rebuilds th
 
 
 def start() -> None:
-    """Say that a lesson is live, and bring the reader back to its top after Run All."""
+    """Say that a lesson is live, and bring the reader back to its top after Run All.
+
+    From here on, the lesson's own plots have the colours of the widgets.
+    """
+    import matplotlib.pyplot as plt
     from IPython.display import display
 
+    from ..plotting import STYLE
     from .prompts import Opening
 
+    plt.rcParams.update(STYLE)
     display(Opening())
 
 
@@ -30,13 +36,15 @@ def predict(name: str | Question, result: Any = None) -> Any:
     ----------
     name : str or Question
         Your own question, or the name of one of the course's, such as "pill-flood".
-    result : DataFrame, matplotlib Axes or Figure, or str, optional
-        What was computed to settle it. It is kept back with the answer.
+    result : DataFrame, matplotlib Axes or Figure, str or Explorer, optional
+        What was computed to settle it. It is kept back with the answer. An Explorer is shown below
+        the question at once, and keeps back only its verdicts on the axioms.
 
     Returns
     -------
     widget
         Its `guess` is the chosen option, or None. Without a kernel, the answer is folded away.
+        If `result` is an Explorer, the question is displayed and that Explorer is returned.
 
     Raises
     ------
@@ -48,11 +56,19 @@ def predict(name: str | Question, result: Any = None) -> Any:
     >>> predict("pill-flood").guess is None
     True
     """
+    from IPython.display import display
+
+    from ..widgets.explorer import Explorer
     from .prompts import Prediction
 
-    if isinstance(name, Question):
-        return Prediction(name, result, name.ask)
-    return Prediction(QUESTIONS[one_of(name, "name", QUESTIONS)], result, name)
+    question = name if isinstance(name, Question) else QUESTIONS[one_of(name, "name", QUESTIONS)]
+    title = name if isinstance(name, str) else question.ask
+    if not isinstance(result, Explorer):
+        return Prediction(question, result, title)
+    prediction = Prediction(question, None, title)
+    result.wait_for(prediction)
+    display(prediction)
+    return result
 
 
 def figure(name: str) -> Any:

@@ -1,18 +1,40 @@
 """An exercise: its right answer, and the hints for wrong ones."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arguments import number
+from ..limits import LARGEST_LENGTH
 from ..messages import brief
 
 DEFAULT_HINT = "That is not the answer."
+CLOSE = "That is close. Give more digits, or a fraction such as 2 / 7."
 
 
 class Wrong(Exception):
     """A judge raises this for a wrong answer, with a hint as its message."""
+
+
+class Reply(NamedTuple):
+    """What some answers are told. An empty hint means that they are right.
+
+    A page checks answers by these same records, in static/answer_field.js.
+    """
+
+    hint: str
+    text: str | None = None  # Either the answer is this text,
+    ranges: Any = None  # or each of its numbers lies in one of that number's own ranges.
+
+    def fits(self, given: Any) -> bool:
+        if self.text is not None:
+            return _as_words(given) == self.text
+        found = _numbers(given)
+        if found is None or found.shape != self.ranges.shape[:-2]:
+            return False
+        low, high = np.moveaxis(self.ranges, -1, 0)
+        return bool(((low <= found[..., None]) & (found[..., None] <= high)).any(axis=-1).all())
 
 
 class Exercise:
@@ -49,60 +71,72 @@ class Exercise:
         mistakes: Mapping[Any, str] | None = None,
         tolerance: float | None = None,
     ) -> None:
-        self._answer, self._hint, self._mistakes = answer, str(hint), dict(mistakes or {})
-        self._tolerance = None if tolerance is None else abs(number(tolerance, "tolerance"))
-        for value in (answer, *self._mistakes):
-            if not (callable(value) or isinstance(value, str) or _numbers(value) is not None):
-                raise TypeError(
-                    f"An answer must be numbers, text or a function, not {brief(value)}."
-                )
+        slack = None if tolerance is None else abs(number(tolerance, "tolerance"))
+        self.judge: Any = answer if callable(answer) else None
+        self.hint = str(hint) or DEFAULT_HINT
+        right = [] if self.judge else [("", answer)]
+        wrong = [(str(said) or self.hint, mistake) for mistake, said in (mistakes or {}).items()]
+        self.replies = [_reply(said, value, slack) for said, value in right + wrong]
+        wanted = None if self.judge or isinstance(answer, str) else _numbers(answer)
+        if wanted is not None and (wanted != wanted.round()).any():
+            self.replies.append(Reply(CLOSE, ranges=_around(wanted, 0.03 * abs(wanted))))
 
     def __repr__(self) -> str:
         return "Exercise()"  # A notebook may show this, so it leaves the answer out.
 
     def __call__(self, given: Any) -> None:
         """Return if the student's answer is right, and otherwise raise `Wrong` with a hint."""
-        if not callable(self._answer) and self._agrees(given, self._answer):
-            return
-        for mistake, hint in self._mistakes.items():
-            if self._agrees(given, mistake):
-                raise Wrong(hint)
-        if not callable(self._answer):
-            raise Wrong(self._hint_on_form(given) or self._hint)
+        reply = next((reply for reply in self.replies if reply.fits(given)), None)
+        otherwise = self._judged if self.judge else self._missed
+        if hint := reply.hint if reply else otherwise(given):
+            raise Wrong(hint)
+
+    def _judged(self, given: Any) -> str:
         try:
-            verdict = self._answer(given)
+            verdict = self.judge(given)
         except AssertionError as failed:
-            raise Wrong(str(failed) or self._hint) from None
-        if isinstance(verdict, str) and verdict:
-            raise Wrong(verdict)
-        if verdict is not None and not isinstance(verdict, str) and not verdict:
-            raise Wrong(self._hint)
+            return str(failed) or self.hint
+        if isinstance(verdict, str):
+            return verdict
+        return "" if verdict is None or verdict else self.hint
 
-    def _agrees(self, given: Any, expected: Any) -> bool:
-        if isinstance(expected, str):
-            return str(given).casefold().split() == expected.casefold().split()
-        found, wanted = _numbers(given), np.asarray(expected, dtype=float)
-        if found is None or found.shape != wanted.shape:
-            return False
-        gap = np.abs(found - wanted)
-        if self._tolerance is not None:
-            return bool(np.all(gap <= self._tolerance))
-        two_digits = np.char.mod("%.2g", wanted).astype(float)
-        is_near = (gap <= 0.005 * np.abs(wanted)) | (found == two_digits)
-        return bool(np.all(np.where(wanted == wanted.round(), gap <= 1e-3, is_near)))
+    def _missed(self, given: Any) -> str:
+        """The hint for an answer that no reply fits, which may be of the wrong kind."""
+        ranges, found = self.replies[0].ranges, _numbers(given)
+        if ranges is None or (found is not None and found.shape == ranges.shape[:-2]):
+            return self.hint
+        kind = f"a list of {ranges[..., 0, 0].size} numbers" if ranges.ndim > 2 else "a number"
+        return f"The answer is {kind}, but yours is {brief(given)}."
 
-    def _hint_on_form(self, given: Any) -> str:
-        """A hint for an answer that is of the wrong kind, or only needs more digits."""
-        if isinstance(self._answer, str):
-            return ""
-        found, wanted = _numbers(given), np.asarray(self._answer, dtype=float)
-        if found is None or found.shape != wanted.shape:
-            kind = f"a list of {wanted.size} numbers" if wanted.ndim else "a number"
-            return f"The answer is {kind}, but yours is {brief(given)}."
-        is_whole = np.all(wanted == wanted.round())
-        if not is_whole and np.allclose(found, wanted, rtol=0.03, atol=0):
-            return "That is close. Give more digits, or a fraction such as 2 / 7."
-        return ""
+
+class Between(Exercise):
+    """An exercise to which any number from `low` to `high` is a right answer."""
+
+    def __init__(self, low: float, high: float, too_low: str, too_high: str) -> None:
+        super().__init__((low + high) / 2, too_high, tolerance=(high - low) / 2)
+        self.replies[1:] = [Reply(too_low, ranges=np.array([(-LARGEST_LENGTH, low)]))]
+
+
+def _reply(hint: str, value: Any, tolerance: float | None) -> Reply:
+    if isinstance(value, str):
+        return Reply(hint, _as_words(value))
+    if (wanted := _numbers(value)) is None:
+        raise TypeError(f"An answer must be numbers, text or a function, not {brief(value)}.")
+    if tolerance is not None:
+        return Reply(hint, ranges=_around(wanted, tolerance))
+    is_whole = wanted == wanted.round()
+    near = _around(wanted, np.where(is_whole, 0.001, 0.005 * abs(wanted)))
+    two_digits = np.where(is_whole, wanted, np.char.mod("%.2g", wanted).astype(float))
+    return Reply(hint, ranges=np.concatenate([near, _around(two_digits, 1e-12 * abs(wanted))], -2))
+
+
+def _around(centres: Any, slack: Any) -> Any:
+    """One range for each number."""
+    return np.stack([centres - slack, centres + slack], axis=-1)[..., None, :]
+
+
+def _as_words(text: Any) -> str:
+    return " ".join(str(text).lower().split())
 
 
 def _numbers(value: Any) -> Any:

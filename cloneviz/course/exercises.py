@@ -1,12 +1,20 @@
 """The course's exercises by name, and `check_exercise`, which tells a student how they did."""
 
 import html
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..arguments import one_of
+from ..rules.local_voting import radius_for
+from ..scenes.scene import Scene
 from . import judges
-from .answers import Exercise, Wrong
+from .answers import Between, Exercise, Wrong
+from .goals import Demand, Goal, with_points
+
+EXPORTING = (
+    "CLONEVIZ_EXPORTING"  # This is in the environment while `cloneviz export` runs a lesson.
+)
 
 EXERCISES = {
     "three-copies": Exercise(
@@ -18,7 +26,11 @@ EXERCISES = {
             1 / 6: "The family has three members, because the original counts too.",
         },
     ),
-    "heavy-point": Exercise(judges.a_heavy_point),
+    "heavy-point": Goal(
+        Scene([(-2.5, 0), (0, 0), (2.5, 0)]),
+        with_points(3),
+        Demand("heaviest", "The heaviest has {}. Make the other two share a disc.", low=0.45),
+    ),
     "copies-needed": Exercise(
         6,
         "By how much does Cleo trail in total, and what does each copy win back?",
@@ -40,7 +52,12 @@ EXERCISES = {
         },
     ),
     "from-cells": Exercise(judges.from_cells),
-    "unfair-twins": Exercise(judges.unfair_twins),
+    "unfair-twins": Goal(
+        Scene([(0.3, 0.6), (0.7, 0.4)], r=0.2, rules="voronoi", box=[(0, 0), (1, 1)]),
+        with_points(2),
+        Demand("closest", "They are {} apart. Bring them within 0.1.", high=0.1001),
+        Demand("gap", "They differ by {}. Where does their border cut the box?", low=0.7),
+    ),
     "reach-of-clones": Exercise(
         3,
         "At what distance do two discs of radius 1.5 stop overlapping?",
@@ -56,7 +73,16 @@ EXERCISES = {
             0.0125: "The share is δ divided by the ball's length, so multiply to get δ.",
         },
     ),
-    "lightest-of-six": Exercise(judges.the_lightest_of_six),
+    "lightest-of-six": Goal(
+        Scene([(x, y) for y in (1.2, -1.2) for x in (-2.5, 0, 2.5)]),
+        with_points(6),
+        Demand(
+            "lightest",
+            "The lightest has {}. Some points must make its tally small, and the rest the union "
+            "large.",
+            high=0.09,
+        ),
+    ),
     "forced-weight": Exercise(
         1 / 6,
         "What must each corner weigh before the split, and by which axiom?",
@@ -65,9 +91,23 @@ EXERCISES = {
             1 / 3: "That is the weight of the two clones together.",
         },
     ),
-    "greedy-clone": Exercise(judges.a_greedy_clone),
-    "town": Exercise(judges.a_radius_for_the_town),
-    "fifty-numbers": Exercise(judges.a_radius_in_fifty_dimensions),
+    "greedy-clone": Goal(
+        Scene([(0, 0), (2.5, 0)]),
+        Demand("count", "Give at least two points.", low=2),
+        Demand("closest", "Start from points that all differ.", low=1e-12),
+        Demand("gain", "The family would gain {}. From whom can an exact clone take votes?", 0.13),
+    ),
+    "town": Between(
+        *judges.radii_for_the_town(),
+        "The town still counts as more than one item. Try a larger radius.",
+        "The lone house now shares voters with the town. Try a smaller radius.",
+    ),
+    "fifty-numbers": Between(
+        radius_for(0.2, 50, shared=0.8),
+        radius_for(6, 50, shared=0.05),
+        "Two recordings of one song share less than 80%. Take a larger radius.",
+        "Different songs share more than 5%. Take a smaller radius.",
+    ),
     "median-dart": Exercise(
         2 * 0.5**0.1,
         "Find the t for which t to the power of d is ½.",
@@ -126,12 +166,10 @@ EXERCISES = {
         tolerance=0.005,
     ),
     "graph-rule": Exercise(judges.a_rule_on_graphs),
-    "tidy-table": Exercise(judges.a_tidy_table),
-    "near-and-far": Exercise(judges.near_and_far),
     "just-noisy-enough": Exercise(
-        1 / 0.955 - 1,
-        "First find the correlation at which the distance is 0.3.",
-        mistakes={0.955: "That is the correlation. Now solve 1/(1 + v) for v."},
+        0.3 / 2**0.5,
+        "Which half distance did we choose?",
+        mistakes={0.3: "That is the distance between the copies. Now find the s that gives it."},
     ),
     "noise-share": Exercise(
         [30 / 34, 1 / 5],
@@ -167,6 +205,7 @@ class Feedback:
 
     passed: bool | None
     message: str
+    exercise: Exercise | None = field(default=None, compare=False)
 
     def __bool__(self) -> bool:
         return bool(self.passed)
@@ -179,6 +218,14 @@ class Feedback:
         colour = {True: "#0072b2", False: "#d55e00", None: "#8c8c8c"}[self.passed]
         style = f"border-left:4px solid {colour};padding:4px 10px"
         return f'<div style="{style}">{html.escape(repr(self))}</div>'
+
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        """Hand the exporter the form in which a page can take this exercise's answer."""
+        if not (self.exercise and os.environ.get(EXPORTING)):
+            return {}
+        from .answer_forms import form_of
+
+        return {}, {"cloneviz": {"form": form_of(self.exercise)}}
 
 
 class _Unanswered(BaseException):
@@ -220,15 +267,17 @@ def check_exercise(number: str | Exercise, answer: Any) -> Feedback:
     def call(*arguments: Any, **options: Any) -> Any:
         return _answered(answer(*arguments, **options))
 
+    passed: bool | None
     try:
         judge(call if callable(answer) else _answered(answer))
+        passed, message = True, ""
     except _Unanswered:
-        return Feedback(None, "Replace the ... and run the cell again.")
+        passed, message = None, "Replace the ... and run the cell again."
     except Wrong as hint:
-        return Feedback(False, str(hint))
+        passed, message = False, str(hint)
     except (Exception, SystemExit) as error:
-        return Feedback(False, f"Checking your answer raised {type(error).__name__}: {error}")
-    return Feedback(True, "")
+        passed, message = False, f"Checking your answer raised {type(error).__name__}: {error}"
+    return Feedback(passed, message, judge)
 
 
 def _answered(value: Any) -> Any:

@@ -9,19 +9,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import brentq
 
-from ..arguments import positive
 from ..arrays import Floats
 from ..axioms.checker import check_axioms
-from ..distances import shared_fraction
 from ..leaderboards.datasets import load_example
 from ..leaderboards.ranking import leaderboard
 from ..leaderboards.scores import as_scores
 from ..leaderboards.stability import diversity
-from ..points import as_points
 from ..rules.graph import graph_weights
 from ..rules.local_voting import g_r
-from ..rules.voronoi import voronoi
 from ..validation.validate import validate
 from ..weights import read_result
 from . import data
@@ -59,13 +56,6 @@ def without(modules: list[str], hint: str, work: Callable[[], Any]) -> Any:
     return result
 
 
-def a_heavy_point(points: Any) -> None:
-    weights = g_r(points, r=1)
-    require(len(weights) == 3, f"Keep to three points; this has {len(weights)}.")
-    heaviest = weights.values.max()
-    require(heaviest > 0.45, f"The heaviest has {heaviest:.3f}. Make the other two share a disc.")
-
-
 def from_cells(function: Any) -> None:
     for points in ([(0, 0), (1, 0), (9, 0)], [(0, 0), (0.5, 0), (0, 0.7), (1.5, 1)]):
         hint = "Add up the cells yourself, without calling cloneviz's own g_r."
@@ -73,14 +63,6 @@ def from_cells(function: Any) -> None:
         weights = np.asarray(weights, dtype=float)
         require(is_close(weights.sum(), 1), "The weights must sum to 1: divide by the total.")
         require(is_close(weights, g_r(points, 1), 1e-9), "Each member gets a cell's area / depth.")
-
-
-def unfair_twins(points: Any) -> None:
-    pair = as_points(points)[0]
-    require(pair.shape == (2, 2), "Give two points in the plane.")
-    require(np.linalg.norm(pair[0] - pair[1]) <= 0.0101, "Keep them at most 0.01 apart.")
-    gap = np.ptp(voronoi(pair, [(0, 0), (1, 1)]).values)
-    require(gap > 0.9, f"They differ by {gap:.2f}. Where does the line between them cut the box?")
 
 
 def a_fair_rule(rule: Any) -> None:
@@ -96,6 +78,10 @@ def a_fair_rule(rule: Any) -> None:
 
 
 def a_rule_on_graphs(rule: Any) -> None:
+    with np.errstate(all="ignore"):
+        alone = np.asarray(rule(np.zeros((2, 2))), dtype=float)
+    said = "A vertex without neighbours has degree 0, and it needs a positive weight too."
+    require(np.isfinite(alone).all() and (alone > 0).all(), said)
     path = np.eye(4, k=1) + np.eye(4, k=-1)
     weights = np.asarray(rule(path), dtype=float)
     require(weights.shape == (4,), "Return one weight for each vertex.")
@@ -110,10 +96,13 @@ def a_rule_on_graphs(rule: Any) -> None:
     require(not broken, f"It breaks {' and '.join(broken)}. Does it go by the vertices' order?")
 
 
-def a_radius_for_the_town(r: Any) -> None:
-    lone = g_r(HOUSES, r).values[-1]
-    advice = "a larger" if r < 750 else "a smaller"
-    require(lone > 0.45, f"The lone point gets {lone:.3f}. Try {advice} radius.")
+def radii_for_the_town() -> tuple[float, float]:
+    """The least and the greatest radius at which the lone house weighs 0.45."""
+
+    def excess(r: float) -> float:
+        return g_r(HOUSES, r).values[-1] - 0.45
+
+    return brentq(excess, 1, 700, xtol=0.01), brentq(excess, 700, 1e5, xtol=0.01)
 
 
 def a_sound_estimator(estimator: Any) -> None:
@@ -124,12 +113,6 @@ def a_sound_estimator(estimator: Any) -> None:
     )
     result = validate(estimator, samples=[1024], runs=20)
     require(result.passed, f"{result!r} How much of a ball lies within half its radius?")
-
-
-def a_tidy_table(scores: Any) -> None:
-    table = as_scores(scores).table
-    require(list(table.columns) == ["Accuracy", "Latency"], "Keep Accuracy and Latency: see drop=.")
-    require((table["Latency"] < 0).all(), "Less latency is better: see lower_is_better=.")
 
 
 def full_disagreement(table: Any) -> None:
@@ -145,36 +128,6 @@ def a_fallen_leader(weights: Any) -> None:
     ranks = leaderboard(scores, weights=weights)["rank"]
     rank = ranks[leaderboard(scores).index[0]]
     require(rank > 10, f"The leader is at rank {rank:g}. On which task is it weakest?")
-
-
-def the_lightest_of_six(points: Any) -> None:
-    weights = g_r(points, r=1).values
-    require(len(weights) == 6, f"Keep to six points; this has {len(weights)}.")
-    hint = "Some of the others must make its tally small, and the rest the union large."
-    require(weights.min() < 0.085, f"The lightest has {weights.min():.3f}. {hint}")
-
-
-def a_greedy_clone(points: Any) -> None:
-    before = as_points(points)[0]
-    require(len(np.unique(before, axis=0)) == len(before), "Start from points that all differ.")
-    gain = 2 * g_r(np.vstack([before, before[0]]), 1)[0] - g_r(before, 1)[0]
-    require(gain > 0.15, f"The family gains {gain:.3f}. From whom can an exact clone take votes?")
-
-
-def a_radius_in_fifty_dimensions(r: Any) -> None:
-    copies, others = shared_fraction(np.array([0.2, 6]), positive(r, "r"), 50)
-    require(copies >= 0.8, f"Copies share only {copies:.0%}. See shared= in radius_for.")
-    require(others <= 0.05, f"Different items share {others:.0%}. Take a smaller radius.")
-
-
-def near_and_far(columns: Any) -> None:
-    task, given = np.array([10, 20, 30, 40, 90]), np.asarray(columns, dtype=float)
-    require(given.shape == (2, 5), "Give two lists of five scores.")
-    require(np.ptp(given, axis=1).all(), "Equal scores for all cannot be scaled to length 1.")
-    require((given[0] != task).all(), "The twin must differ from the task in every score.")
-    near, far = (np.sqrt(max(0, 2 - 2 * np.corrcoef(task, column)[0, 1])) for column in given)
-    require(near < 0.01, f"The twin is {near:.2f} away. What do centring and scaling wipe out?")
-    require(far > 1.99, f"The second is {far:.2f} away. Which correlation gives most distance?")
 
 
 def fitting_units(place: Any) -> None:

@@ -68,10 +68,13 @@ def _as_html(result: Any, alt: str) -> str:
     if not hasattr(result, "figure"):
         return f"<pre style='white-space:pre-wrap'>{escape(str(result))}</pre>"
     result.figure.set_layout_engine("constrained")
-    picture = base64.b64encode(as_image(result.figure)).decode()
-    alt = escape(alt or describe_axes(result.figure))
+    picture = base64.b64encode(as_image(result.figure, dpi=150)).decode()
+    alt, width = (
+        escape(alt or describe_axes(result.figure)),
+        round(100 * result.figure.get_figwidth()),
+    )
     plt.close(result.figure)  # Or the notebook would show it below, in the open.
-    return f'<p><img alt="{alt}" src="data:image/png;base64,{picture}"></p>'
+    return f'<p><img alt="{alt}" width="{width}" src="data:image/png;base64,{picture}"></p>'
 
 
 class Opening(Widget):

@@ -25,6 +25,7 @@ from ..scenes.pane import Pane
 from ..scenes.projection import lies_in_plane, links
 from ..scenes.scene import Scene, coordinates, pane
 from ..scenes.stories import READY_SCENES, TIMES, Story, describe_story, scenes_of, story_of
+from .base import Widget
 from .scene_widget import DEFAULT_POINTS, SceneState, SceneWidget, chosen, starting_scene
 from .scripts import TEMPLATE, pack, standalone_page
 
@@ -113,6 +114,7 @@ class Explorer(SceneWidget):
             state = dataclasses.replace(state, scene=state.scene.replace(axioms=bool(axioms)))
         keys = chosen(axioms if isinstance(axioms, Iterable) else None, "axioms", AXIOMS)
         self._axioms = keys or list(AXIOMS)
+        self._waits_for = ""
         self._reply: dict[str, Any] | None = None
         super().__init__(state, controls)
 
@@ -221,6 +223,21 @@ class Explorer(SceneWidget):
         packed = pack(self._esm, self._css, setup, shown)
         files.write_bytes(path, standalone_page(packed, still))
 
+    def wait_for(self, prediction: Widget) -> None:
+        """Keep the verdicts back until the reader has guessed.
+
+        Parameters
+        ----------
+        prediction : widget
+            The result of `course.predict`. The figure waits only while that is on the same page.
+
+        Examples
+        --------
+        >>> Explorer(axioms=True).wait_for(cv.course.predict("pill-flood"))
+        """
+        self._waits_for = prediction.model_id
+        self._publish_setup()
+
     def _handle(self, message: dict[str, Any], buffers: list[Any]) -> None:
         super()._handle(message, buffers)
         if "weigh" in message:
@@ -278,6 +295,7 @@ class Explorer(SceneWidget):
             "stories": stories,
             "template": TEMPLATE,
             "notes": self._notes,
+            "waitsFor": self._waits_for,
         }
 
     def _describe_story(self, story: Story) -> dict[str, Any]:

@@ -9,17 +9,18 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from ... import files
 from ..lessons import lessons_folder
+from .folder import Folder
 from .tags import ExportError
 
 FORMS = {
     "site": "web pages with live figures, which need no Python and no network",
     "slides": "a reveal.js deck for each lesson",
     "handout": "pages to print, with the answers at the end",
-    "student": "notebooks without solutions or answers",
-    "nbgrader": "source notebooks for nbgrader",
+    "student": "homework to hand out, without solutions, hidden tests or your own answers",
+    "nbgrader": "source notebooks with which nbgrader marks that homework",
 }
+TITLE = "Clone-robust weights"
 NOTEBOOK_FORMS = ("student", "nbgrader")
 REVEAL = "https://cdn.jsdelivr.net/npm/reveal.js@5.2.1"
 REVEAL_FILES = ("dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js", "LICENSE")
@@ -38,7 +39,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("form", choices=FORMS, metavar="FORM", help=", ".join(FORMS))
     add("notebooks", nargs="*", type=Path, metavar="NOTEBOOK", help="by default, the whole course")
     add("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write to")
-    add("--title", default="Clone-robust weights", help="the course's name (%(default)s)")
+    add("--title", help=f"the course's name; by default the folder's present one, or {TITLE!r}")
     add("--repository", metavar="USER/REPO", help="link each page of the site to Binder")
     add("--reveal", type=Path, metavar="DIR", help="copy reveal.js from here, to present offline")
     return parser
@@ -53,6 +54,8 @@ def main(arguments: list[str]) -> int:
             print(export(options))
     except ExportError as error:
         parser.exit(1, f"Nothing was exported. {error}\n")
+    except KeyboardInterrupt:
+        parser.exit(1, "You interrupted the export.\n")
     except OSError as error:
         parser.exit(1, f"Cannot use {error.filename}: {error.strerror}.\n")
     return 0
@@ -61,48 +64,42 @@ def main(arguments: list[str]) -> int:
 def export(options: argparse.Namespace) -> str:
     """Check the input, then do the slow work, and write only if all of it went well."""
     is_notebook_form = options.form in NOTEBOOK_FORMS
-    _require(["nbformat"] if is_notebook_form else ["nbconvert", "ipykernel", "latex2mathml"])
-    folder = options.output.expanduser()
+    _require(["nbformat"] if is_notebook_form else ["nbconvert", "ipykernel", "math_core"])
+    from . import homework
+
+    folder = Folder(options.output.expanduser(), options.form)
     paths = _notebooks_in(options.notebooks or [lessons_folder()])
     notebooks = [_read(path) for path in paths]
     links = [_binder_link(options.repository, path) for path in paths]
     _check_names(paths, folder, is_notebook_form)
     written = _reveal_files(options.reveal) if options.reveal and options.form == "slides" else {}
-    folder.mkdir(parents=True, exist_ok=True)
 
     lessons = []
     for k, (path, notebook) in enumerate(zip(paths, notebooks, strict=True)):
         print(f"[{k + 1}/{len(paths)}] {path.name}", file=sys.stderr, flush=True)
         try:
             if is_notebook_form:
-                from . import homework
-
-                written |= getattr(homework, options.form)(notebook, path.stem)
+                written[f"{path.stem}.ipynb"] = getattr(homework, options.form)(notebook).encode()
             else:
                 from . import blocks, pages
 
+                download = homework.for_practice(notebook)
                 blocks.run(notebook, path.parent)
-                found = blocks.blocks_of(notebook, path.parent, is_live=options.form != "handout")
-                lessons.append(pages.Lesson(path.stem, found, links[k]))
+                found = blocks.blocks_of(notebook, path.parent, options.form)
+                lessons.append(pages.Lesson(path.stem, found, download, links[k]))
         except ExportError as error:
             raise ExportError(f"In {path.name}: {error}") from None
     if lessons:
+        folder.title = options.title or folder.title or TITLE
         reveal = "reveal.js" if options.reveal else REVEAL
-        written |= pages.pages(options.form, lessons, options.title, reveal)
-
-    for name, text in written.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        files.write_bytes(folder / name, text.encode())
-    return _advice(options, folder, list(written))
+        written |= pages.pages(lessons, folder, reveal=reveal, package=_package(options.repository))
+    folder.write(written)
+    return _advice(options, folder.path)
 
 
-def _advice(options: argparse.Namespace, folder: Path, names: list[str]) -> str:
+def _advice(options: argparse.Namespace, folder: Path) -> str:
     if options.form in NOTEBOOK_FORMS:
-        has_answers = any(name.startswith("answers/") for name in names)
-        more = (
-            " They run the files in answers/, so keep that folder with them." if has_answers else ""
-        )
-        return f"The notebooks are in {folder}.{more}"
+        return f"The notebooks are in {folder}."
     said = f"Open {folder / 'index.html'}."
     if options.form == "site" and not options.repository:
         said += " To link each page to Binder, add --repository USER/REPO."
@@ -142,22 +139,29 @@ def _read(path: Path) -> Any:
     return notebook
 
 
-def _check_names(paths: list[Path], folder: Path, is_notebook_form: bool) -> None:
+def _check_names(paths: list[Path], folder: Folder, is_notebook_form: bool) -> None:
     """Make sure that no file will be written over another of ours, or over somebody's work."""
-    from .homework import MARK
-
     taken = set() if is_notebook_form else {"index"}
     for path in paths:
         if path.stem.casefold() in taken:
             raise ExportError(f"The name {path.stem} would be used twice, so please rename {path}.")
         taken.add(path.stem.casefold())
-        target = folder / f"{path.stem}.{'ipynb' if is_notebook_form else 'html'}"
-        if not target.exists():
-            continue
-        if any(target.samefile(source) for source in paths):
+    if is_notebook_form:
+        names = [f"{path.stem}.ipynb" for path in paths]
+    else:
+        names = ["index.html", *(f"{path.stem}.html" for path in paths)]
+        if folder.form != "handout":
+            names += [f"notebooks/{path.stem}.ipynb" for path in paths]
+    for target in (folder.path / name for name in names):
+        if target.exists() and any(target.samefile(source) for source in paths):
             raise ExportError(f"That would overwrite {target}, an input. Choose another folder.")
-        if is_notebook_form and MARK.encode() not in target.read_bytes():
-            raise ExportError(f"{target} is not an earlier export. Choose another folder.")
+    folder.require_free(names)
+
+
+def _package(repository: str | None) -> str:
+    """What pip needs, to install cloneviz from the course's repository if that is a fork of it."""
+    found = REPOSITORY.fullmatch(repository or "")
+    return f"cloneviz[lab] @ git+https://github.com/{found['name']}" if found else ""
 
 
 def _binder_link(repository: str | None, path: Path) -> str:
@@ -180,10 +184,10 @@ def _binder_link(repository: str | None, path: Path) -> str:
     return f"https://mybinder.org/v2/gh/{found['name']}/{found['ref'] or 'HEAD'}?urlpath={place}"
 
 
-def _reveal_files(folder: Path) -> dict[str, str]:
+def _reveal_files(folder: Path) -> dict[str, bytes]:
     if not all((folder / name).is_file() for name in REVEAL_FILES):
         raise ExportError(
             f"{folder} is not reveal.js 5. After `npm install reveal.js@5`, it is in "
             "node_modules/reveal.js."
         )
-    return {f"reveal.js/{x}": (folder / x).read_text(encoding="utf-8") for x in REVEAL_FILES}
+    return {f"reveal.js/{x}": (folder / x).read_bytes() for x in REVEAL_FILES}

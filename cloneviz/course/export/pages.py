@@ -1,84 +1,148 @@
 """The three forms that are HTML: `site`, `slides` and `handout`."""
 
+import base64
+import io
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 import jinja2
+from PIL import Image
 
 from ...messages import warn
+from ...widgets.explorer import Explorer
 from ...widgets.scripts import UNPACKER
-from .blocks import Block, parse
+from ..prompts import STATIC
+from .blocks import Block, packed
+from .folder import Folder
+from .markup import parse
+from .slides import slides_of
 
 TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-    autoescape=True,
+    loader=jinja2.FileSystemLoader([Path(__file__).parent / "templates", STATIC]),
+    autoescape=jinja2.select_autoescape(["html"]),
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
 LARGE_PAGE_BYTES = 3_000_000  # We write a larger page too, but say that it will load slowly.
-LETTERS_ON_A_LINE, LINES_ON_A_SLIDE, LINES_BESIDE_A_FIGURE = 70, 11, 5
-FORMULA = '<p><span class="wide"'  # This is how a displayed formula begins.
+FRONT_SCENE = {"A": (-1.5, 0.3), "B": (0.9, 0.5), "C": (1.6, -0.5)}
+COVER_SIZE = (640, 400)
+ONWARDS = re.compile(r'<nav class="onwards".*?</nav>', re.DOTALL)
 
 
 class Lesson(NamedTuple):
     name: str  # That of its file, without the suffix.
     blocks: list[Block]
+    notebook: str  # The edition to download.
     binder: str  # The address at which it runs, if we know one.
+
+
+class Entry(NamedTuple):
+    """What the other pages need to know of a lesson. The folder's record keeps it."""
+
+    name: str
+    title: str
+    opening: str
+    minutes: str
+    has_picture: bool
 
     @property
     def address(self) -> str:
         return f"{quote(self.name)}.html"
 
     @property
-    def title(self) -> str:
-        return self._first("h1") or self.name
-
-    @property
-    def opening(self) -> str:
-        return self._first("p")
-
-    def _first(self, tag: str) -> str:
-        found = (parse(block.html).find(tag) for block in self.blocks if block.kind == "prose")
-        return next((element.get_text() for element in found if element), "")
+    def is_optional(self) -> bool:
+        return self.title.endswith("(optional)")
 
 
-def pages(form: str, lessons: list[Lesson], title: str, reveal: str) -> dict[str, str]:
-    """By file name, a page for each lesson and one that lists them."""
-    shared = {"course": title, "form": form, "unpacker": UNPACKER, "reveal": reveal}
-    written = {"index.html": _render("contents", lessons=lessons, **shared)}
-    for k, lesson in enumerate(lessons):
-        blocks = [_linked(block, lessons) for block in lesson.blocks]
-        if form == "site":
-            before, after = lessons[:k][-1:], lessons[k + 1 :][:1]
-            parts: dict[str, Any] = {"blocks": blocks, "before": before, "after": after}
-        elif form == "slides":
-            parts = {"slides": slides_of(blocks)}
-        else:
-            parts = _for_print(blocks)
-        page = written[f"{lesson.name}.html"] = _render(form, lesson=lesson, **parts, **shared)
-        _check(page, lesson.name)
-    return written
+def pages(lessons: list[Lesson], folder: Folder, **settings: str) -> dict[str, bytes]:
+    """By name, the files for these lessons, and those of the folder's others that must change."""
+    covers = {lesson.name: _cover(lesson) for lesson in lessons}
+    entries = _with_earlier([_entry(x, bool(covers[x.name])) for x in lessons], folder)
+    folder.lessons = [entry._asdict() for entry in entries]
+    is_site = folder.form == "site"
+
+    def render(template: str, **values: Any) -> str:
+        shared = {"course": folder.title, "form": folder.form, "unpacker": UNPACKER, **settings}
+        return TEMPLATES.get_template(f"{template}.html").render(shared | values)
+
+    written = {"index.html": render("contents", lessons=entries, figure=_front_figure(is_site))}
+    by_name = {lesson.name: lesson for lesson in lessons}
+    for k, entry in enumerate(entries):
+        file = f"{entry.name}.html"
+        onwards = render("onwards", before=entries[:k][-1:], after=entries[k + 1 :][:1])
+        if lesson := by_name.get(entry.name):
+            parts = _parts([_linked(block, entries) for block in lesson.blocks], folder.form)
+            page = render(folder.form, lesson=entry, binder=lesson.binder, onwards=onwards, **parts)
+            written[file] = _checked(page, lesson.name)
+            if folder.form != "handout":
+                written[f"notebooks/{lesson.name}.ipynb"] = lesson.notebook
+        elif is_site and folder.is_untouched(file):  # It may have a new neighbour.
+            page = (folder.path / file).read_bytes().decode()
+            written[file] = ONWARDS.sub(onwards.replace("\\", r"\\"), page)
+    pictures = {f"pictures/{name}.png": cover for name, cover in covers.items() if cover}
+    return {name: text.encode() for name, text in written.items()} | pictures
 
 
-def _render(template: str, **values: Any) -> str:
-    return TEMPLATES.get_template(f"{template}.html").render(values)
+def _entry(lesson: Lesson, has_picture: bool) -> Entry:
+    prose = parse(
+        "".join(x.html for x in lesson.blocks if x.kind == "prose" and x.slide_type != "notes")
+    )
+    for fold in prose.select("details"):
+        fold.decompose()
+    title, opening = (found.get_text() if (found := prose.find(x)) else "" for x in ("h1", "p"))
+    minutes = re.search(r"takes about (\d+) minutes", prose.get_text())
+    return Entry(
+        lesson.name, title or lesson.name, opening, minutes[1] if minutes else "", has_picture
+    )
 
 
-def _linked(block: Block, lessons: list[Lesson]) -> Block:
+def _with_earlier(entries: list[Entry], folder: Folder) -> list[Entry]:
+    """The lessons that were exported before keep their places, as long as their pages are there."""
+    earlier = [Entry(**x) for x in folder.lessons if (folder.path / f"{x['name']}.html").exists()]
+    if {entry.name for entry in earlier} <= {entry.name for entry in entries}:
+        return entries
+    merged = list({entry.name: entry for entry in [*earlier, *entries]}.values())
+    return sorted(merged) if earlier == sorted(earlier) else merged
+
+
+def _cover(lesson: Lesson) -> bytes:
+    """A small copy of the lesson's first picture, or of the one whose cell has the tag cover."""
+    figures = [x for x in lesson.blocks if x.kind == "figure" and x.slide_type != "notes"]
+    for block in sorted(figures, key=lambda block: not block.is_cover):
+        if found := re.search(r'src="data:image/(?:png|jpeg);base64,([^"]*)"', block.html):
+            picture, file = Image.open(io.BytesIO(base64.b64decode(found[1]))), io.BytesIO()
+            picture.thumbnail(COVER_SIZE)
+            picture.save(file, "png")
+            return file.getvalue()
+    return b""
+
+
+def _front_figure(is_wanted: bool) -> Block | None:
+    if not is_wanted:
+        return None
+    explorer = Explorer(FRONT_SCENE, controls=["clone", "undo"])
+    return Block("figure", "", packed(explorer.get_state()))
+
+
+def _parts(blocks: list[Block], form: str) -> dict[str, Any]:
+    if form == "handout":
+        return _for_print(blocks)
+    return {"slides": slides_of(blocks)} if form == "slides" else {"blocks": blocks}
+
+
+def _linked(block: Block, entries: list[Entry]) -> Block:
     """Point the links between notebooks at their pages. A link to any other would lead nowhere."""
-    if block.kind != "prose":
+    if block.kind != "prose" or ".ipynb" not in block.html:
         return block
-    soup, addresses = parse(block.html), {lesson.name: lesson.address for lesson in lessons}
+    soup, addresses = parse(block.html), {entry.name: entry.address for entry in entries}
     for link in soup.select("a[href*='.ipynb']:not([href*='://'])"):
-        name = Path(unquote(link["href"].partition("#")[0])).stem
-        if name in addresses:
-            link["href"] = addresses[name]
+        path, mark, heading = link["href"].partition("#")
+        if address := addresses.get(Path(unquote(path)).stem):
+            link["href"] = address + mark + heading
         else:
             link.unwrap()
     return block._replace(html=str(soup))
@@ -102,98 +166,14 @@ def _for_print(blocks: list[Block]) -> dict[str, Any]:
                 fold.replace_with(parse(f"<p>{pointer}</p>"))
             block = block._replace(html=str(soup))
         if block.kind != "folded code":
-            printed.append(block)
+            printed.append(block._replace(needs_python=""))
     return {"blocks": printed, "answers": answers}
 
 
-def _check(page: str, name: str) -> None:
+def _checked(page: str, name: str) -> str:
     if len(page.encode()) > LARGE_PAGE_BYTES:
         size = len(page.encode()) / 1e6
         warn(f"The page of {name} takes {size:.1f} MB, so it will load slowly on a phone.")
     for source in re.findall(r'<(?:img|iframe|video)[^>]* src="(?!data:)([^"]*)"', page):
         warn(f"The page of {name} does not hold {source}, so it needs that file or the network.")
-
-
-@dataclass
-class Slide:
-    heading: str  # That of the section which the slide continues, if it does.
-    blocks: list[Block] = field(default_factory=list)
-    notes: list[Block] = field(default_factory=list)
-
-
-def slides_of(blocks: list[Block]) -> list[Slide]:
-    """Deal a lesson's blocks onto slides, with one idea or one figure on each."""
-    slides, heading = [Slide("")], ""
-    for block in _paragraphs(blocks):
-        present = slides[-1].blocks
-        if block.slide_type == "notes":
-            slides[-1].notes.append(block)
-        elif block.html.startswith(("<h1", "<h2", "<h3")):
-            heading = parse(block.html).find().decode_contents()
-            slides.append(Slide("", [block]))
-        elif block.slide_type in ("slide", "subslide"):
-            slides.append(Slide(heading, [block]))
-        elif _fits(block, present):
-            present.append(block)
-        else:
-            taken = _introduction(block, present)
-            slides.append(Slide(heading if present else slides[-1].heading, [*taken, block]))
-    return [slide for slide in slides if slide.blocks]
-
-
-def _paragraphs(blocks: list[Block]) -> Iterator[Block]:
-    """The blocks, with the prose cut up so that a slide can end after any paragraph."""
-    for block in blocks:
-        if block.kind == "folded code" or block.slide_type == "skip":
-            continue
-        if block.kind != "prose" or block.slide_type == "notes":
-            yield block
-            continue
-        parts = [str(part).strip() for part in parse(block.html).children]
-        for k, html in enumerate(filter(None, parts)):
-            yield block._replace(html=html, slide_type="" if k else block.slide_type)
-
-
-def _lines(block: Block) -> int:
-    """About how many lines the block takes, with the space after it."""
-    soup = parse(block.html)
-    if soup.find("pre"):
-        return 1 + round(0.7 * len(soup.get_text().strip().splitlines()))
-    rows = soup.select("li, tr") or [soup]
-    lines = sum(1 + len(row.get_text()) // LETTERS_ON_A_LINE for row in rows)
-    return 1 + lines + 2 * len(soup.select("math[display=block]"))
-
-
-def _fits(block: Block, present: list[Block]) -> bool:
-    """A figure or a prediction ends its slide, since what follows may give the answer away."""
-    if any(other.kind in ("figure", "prediction") for other in present):
-        return False
-    if present and present[-1].html.startswith("<details"):  # An exercise ends with its solution.
-        return False
-    if block.html.startswith(("<details", FORMULA)):
-        return True  # A solution stays with its exercise, and a formula with its sentence.
-    if len(present) <= 1 and all(other.html.startswith("<h") for other in present):
-        return True
-    used = sum(map(_lines, present))
-    if block.kind == "figure":
-        return used <= LINES_BESIDE_A_FIGURE
-    if block.kind == "prediction":
-        return used <= LINES_ON_A_SLIDE / 2 and not re.search("<table|<img", block.html)
-    return used + _lines(block) <= LINES_ON_A_SLIDE
-
-
-def _introduction(block: Block, present: list[Block]) -> list[Block]:
-    """Take the short paragraph that leads up to a block off its slide, so that it can go along."""
-    if len(present) < 2 or not present[-1].html.startswith("<p"):
-        return []
-    if present[-1].html.startswith(FORMULA):
-        return []
-    is_led_up_to = block.kind != "prose" or not block.html.startswith("<p")
-    is_short = _lines(present[-1]) <= LINES_BESIDE_A_FIGURE
-    if not (is_led_up_to and is_short and present[-1].kind == "prose"):
-        return []
-    # A heading must not be left on a slide by itself, so it goes along too.
-    count = 2 if len(present) == 2 and present[0].html.startswith("<h") else 1
-    taken = present[-count:]
-    del present[-count:]
-    return taken
+    return page

@@ -8,9 +8,11 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 Cell = Any  # A node of nbformat, whose fields are attributes.
 
-# A solution that is folded like this needs no tag.
+# A fold that is headed like this needs no tag. A heading that ends in ? is a question instead.
 FOLDED_SOLUTION = re.compile(
-    r"(?is)\s*<details[^>]*>\s*<summary[^>]*>(?:<[^>]*>|[^\w<])*Solution.*?(?:</details>|\Z)"
+    r"(?is)\s*<details[^>]*>\s*<summary[^>]*>"
+    r"(?=(?:(?!</summary>).)*\b(?:solution|answer)s?\b)(?:(?!</summary>)[^?])*</summary>"
+    r"(?:<details.*?</details>|.)*?(?:</details>|\Z)"
 )
 
 
@@ -22,9 +24,28 @@ def tags(cell: Cell) -> list[str]:
     return cell.metadata.get("tags", [])
 
 
+def slide_type(cell: Cell) -> str:
+    return cell.metadata.get("slideshow", {}).get("slide_type", "")
+
+
+def is_private(cell: Cell) -> bool:
+    """Speaker's notes and skipped cells are for the lecturer alone."""
+    return slide_type(cell) in ("notes", "skip")
+
+
 def is_solution(cell: Cell) -> bool:
     is_folded = cell.cell_type == "markdown" and FOLDED_SOLUTION.match(cell.source)
     return "solution" in tags(cell) or bool(is_folded)
+
+
+def solution_code(cell: Cell) -> str:
+    """The code of a solution that is this cell, or is folded inside it."""
+    if cell.cell_type == "code":
+        return cell.source if is_solution(cell) else ""
+    folded = FOLDED_SOLUTION.search(cell.source)
+    text = cell.source if is_solution(cell) else folded[0] if folded else ""
+    code = re.search(r"(?s)```(?:i?python3?|py) *\n(.*?)\n```", text)
+    return code[1] if code else ""
 
 
 def is_exercise(cell: Cell) -> bool:
@@ -35,13 +56,16 @@ def is_exercise(cell: Cell) -> bool:
 
 def syntax_tree(cell: Cell) -> ast.Module:
     """The cell's code. IPython's magics become plain calls, on the lines where they stood."""
-    source = re.sub(r"\A(\s*)%%(time|capture)\b", r"\1#", cell.source)  # These two wrap Python.
+    code = cell.source if cell.cell_type == "code" else solution_code(cell)
+    source = re.sub(r"\A(\s*)%%(time|capture)\b", r"\1#", code)  # These two wrap Python.
     blank_lines = re.match(r"(\s*\n)?", source)
     padding = blank_lines[0] if blank_lines else ""  # IPython drops these, which shifts the rest.
     try:
         return ast.parse(padding + TransformerManager().transform_cell(source))
     except SyntaxError as error:
-        raise ExportError(f"{in_words(cell)} is not valid Python: {error.msg}.") from None
+        if "exercise(" in code.lower():
+            raise ExportError(f"{in_words(cell)} is not valid Python: {error.msg}.") from None
+        return ast.parse("")  # The mistake may be the very point of the cell.
 
 
 def calls(tree: ast.AST, *names: str) -> list[ast.Call]:

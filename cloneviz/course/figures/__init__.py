@@ -1,7 +1,8 @@
 """The lessons' own figures, by name."""
 
-from . import benchmarks, crescents, crowd, games, pills
+from . import benchmarks, crescents, pills, scales
 from .cutting import MULTIPLYING
+from .game import FAIRNESS_GAME
 from .one_dart import ALGORITHM_1, ALGORITHM_2, ALGORITHM_4
 
 FIGURES = {
@@ -9,14 +10,14 @@ FIGURES = {
     "pill-votes": pills.VOTES,
     "poetry": benchmarks.POETRY,
     "shared-tasks": benchmarks.SHARED_TASKS,
+    "fairness-game": FAIRNESS_GAME,
     "crescents": crescents.FAIRNESS,
     "far-point": crescents.LOCALITY,
-    "half-shared": crescents.HALF_SHARED,
+    "moving-ball": crescents.CONTINUITY,
     "cells": MULTIPLYING,
-    "crowd": crowd.CROWD,
-    "fairness-game": games.FAIRNESS_GAME,
-    "crowded-game": games.CROWDED_GAME,
-    "attack-game": games.ATTACK_GAME,
+    "thin-skin": scales.THIN_SKIN,
+    "half-shared": scales.HALF_SHARED,
+    "over-radii": scales.OVER_RADII,
     "algorithm-1": ALGORITHM_1,
     "algorithm-2": ALGORITHM_2,
     "algorithm-4": ALGORITHM_4,

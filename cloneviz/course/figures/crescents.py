@@ -1,151 +1,223 @@
-"""The lens and the crescents of two near clones, from which the axioms follow."""
+"""The proofs of lesson 4. Each stands beside its picture, and each step lights up its region."""
 
-from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
 from ...arrays import Floats
-from ...distances import distance_sharing, shared_fraction
-from ...plotting import COLOURS
+from ...distances import shared_fraction
+from ...plotting import COLOURS, GREY
 from ...rules.local_voting import g_r
-from .diagram import Chart, Design, Drawing, Handle, Label, Mark, Panel, Shape, Slider, circle, dot
+from .diagram import Design, Drawing, Handle, Label, Line, Mark, Panel, Shape, Slider, circle, dot
 
 BLUE, ORANGE, GREEN, PINK = COLOURS[:4]
-R = 80  # The radius, in pixels.
-X = np.array([100.0, 165.0])
-DIMENSION = Slider("dimension", (2, 3, 5, 10, 30, 100))
-DELTAS = np.linspace(0, 1, 13)
+R, WIDTH, HEIGHT = 85, 460, 290  # In pixels.
+STEP = Slider("step", range(1, 5), buttons=("Back", "Next step"))
 
 
-def shaded(x: Floats, y: Floats, r: float, colours: tuple[str, str, str]) -> list[Mark]:
-    """The crescent of x, the lens, and the crescent of y."""
-    a, b = (shapely.Polygon(circle(centre, r).points) for centre in (x, y))
-    parts = [
-        Shape(shapely.get_coordinates(part), "none", colour, 0.2 if colour == "soft" else 0.5)
-        for part, colour in zip((a - b, a & b, b - a), colours, strict=True)
-        if not part.is_empty
-    ]
-    outlines = [circle(x, r, stroke=BLUE), circle(y, r, stroke=ORANGE)]
-    return [*parts, *outlines, dot(x, BLUE, 7), Label(x - (0, -22), "x", bold=True)]
+class Region(NamedTuple):
+    """A part of the picture, with the colour that it has there and in the proof's words."""
+
+    shape: Any
+    colour: str
+
+    def named(self, words: str) -> tuple[str, str]:
+        return words, self.colour
+
+    def marks(self, opacity: float) -> list[Mark]:
+        outlines = (shapely.get_coordinates(part) for part in shapely.get_parts(self.shape))
+        return [Shape(x, "none", self.colour, opacity) for x in outlines if len(x)]
 
 
-def weights(points: list[Any], dimension: int) -> Floats:
-    """For points of the plane, with balls of that many dimensions."""
-    return g_r(np.pad(np.array(points, float), [(0, 0), (0, dimension - 2)]), 1).values
+Steps = list[tuple[list[Region], list[Any]]]  # Each has the regions that it lights, and its words.
 
 
-@lru_cache(maxsize=2048)
-def gap(delta: float, z: tuple[float, float], dimension: int) -> float:
-    return float(np.ptp(weights([(0, 0), (delta, 0), z], dimension)[:2]))
+def disc(centre: Floats) -> Any:
+    return shapely.Polygon(circle(centre, R).points)
 
 
-@lru_cache(maxsize=2048)
-def loss(delta: float, z: tuple[float, float], dimension: int) -> float:
-    """The weight that z loses when x gets the clone y."""
-    before, after = 1 / 2, weights([(0, 0), (delta, 0), z], dimension)[2]  # A pair gets halves.
-    return float(before - after)
+def lens_and_crescents(x: Floats, y: Floats) -> tuple[Region, Region, Region]:
+    a, b = disc(x), disc(y)
+    return Region(a - b, BLUE), Region(a & b, PINK), Region(b - a, ORANGE)
 
 
-def under_bound(
-    title: str, measure: Any, crescents: int, y: Floats, z: Floats, dimension: int
-) -> tuple[float, float, Panel]:
-    """The measure as it is now, a crescent's share of a ball, and a chart with the bound."""
-    chart, fine = (
-        Chart(title, "δ, the distance from x to y, in radii", 1, 0.6),
-        np.linspace(0, 1, 400),
-    )
-    across, down = (z - X) / R
-    delta, place = (y[0] - X[0]) / R, (across, abs(down))  # A mirror image can reuse the cache.
-    now, crescent = measure(delta, place, dimension), 1 - shared_fraction(delta, 1, dimension)
-    bound = min(crescents * crescent, chart.top)
-    legend = "- - its bound, " + ("a crescent" if crescents == 1 else "two crescents")
-    marks: list[Mark] = [
-        Shape([chart.at(delta, 0), chart.at(delta, bound)], "soft", width=1),
-        chart.curve(
-            fine, crescents * (1 - shared_fraction(fine, 1, dimension)), ORANGE, dashed=True
+def crescent_between(x: Floats, y: Floats) -> float:
+    return float(1 - shared_fraction(np.hypot(*(y - x)), R, 2))
+
+
+def proof(caption: str, steps: Steps, step: int, outlines: list[Mark]) -> Drawing:
+    lit = [mark for region in steps[step - 1][0] for mark in region.marks(0.7)]
+    lines = [Line([f"{k}. ", *words], k == step) for k, (_, words) in enumerate(steps, start=1)]
+    return Drawing(caption, [Panel(WIDTH, HEIGHT, [*lit, *outlines])], lines)
+
+
+def pair(x: Floats, y: Floats, name: str = "x") -> list[Mark]:
+    faint = [mark for region in lens_and_crescents(x, y) for mark in region.marks(0.12)]
+    circles = [circle(x, R, stroke=BLUE), circle(y, R, stroke=ORANGE)]
+    return [*faint, *circles, dot(x, BLUE, 7), Label(x - (0, -22), name, bold=True)]
+
+
+def fairness(step: int, y: Floats, z: Floats) -> Drawing:
+    x = np.array([190.0, HEIGHT / 2])
+    of_x, lens, of_y = lens_and_crescents(x, y)
+    union = Region(disc(x) | disc(y) | disc(z), GREY)
+    steps: Steps = [
+        (
+            [lens],
+            [
+                "A voter in ",
+                lens.named("the lens"),
+                " gives the same to x and to y, whoever else is in reach. So the lens adds "
+                "nothing to the gap.",
+            ],
         ),
-        chart.curve(DELTAS, np.array([measure(x, place, dimension) for x in DELTAS]), PINK),
-        dot(chart.at(delta, now), PINK, 6),
-        Label((450, 14), legend, ORANGE, "right", bold=True),
+        (
+            [of_x],
+            [
+                of_x.named("The crescent of x"),
+                " has the volume c, so x gets between 0 and c from it.",
+            ],
+        ),
+        (
+            [of_y],
+            [
+                "In the same way, y gets between 0 and c from ",
+                of_y.named("its own crescent"),
+                ". So their tallies differ by at most c.",
+            ],
+        ),
+        (
+            [union],
+            [
+                union.named("The union"),
+                " is at least 1, so dividing by it cannot widen the gap. The weights differ "
+                "by at most c.",
+            ],
+        ),
     ]
-    return now, float(crescent), chart.panel(marks)
-
-
-def third_disc(z: Floats) -> Mark:
-    return circle(z, R, stroke=GREEN, fill=GREEN, opacity=0.1)
-
-
-def fairness(y: Floats, z: Floats, dimension: int) -> Drawing:
-    now, crescent, chart = under_bound("The gap in weight", gap, 1, y, z, dimension)
+    gap = np.ptp(g_r([x, y, z], R).values[:2])
     caption = (
-        f"The grey lens gives x and y the same. A coloured crescent is {crescent:.3f} of a ball in "
-        f"{dimension} dimensions, so their weights can differ by that at most. They differ "
-        f"by {now:.3f}."
+        f"A crescent is c = {crescent_between(x, y):.3f} of a disc. "
+        f"The weights of x and y differ by {gap:.3f}."
     )
-    picture = [*shaded(X, y, R, (BLUE, "soft", ORANGE)), third_disc(z)]
-    return Drawing(caption, [Panel(460, 330, picture), chart])
+    return proof(caption, steps, step, [*pair(x, y), circle(z, R, stroke=GREEN)])
 
 
-def locality(y: Floats, z: Floats, dimension: int) -> Drawing:
-    now, crescent, chart = under_bound("The weight that z loses", loss, 2, y, z, dimension)
-    caption = f"The clone y costs z a weight of {now:.3f}. " + (
-        f"z keeps its whole tally, and the union grows only by the orange crescent: {crescent:.3f} "
-        f"of a ball in {dimension} dimensions."
-        if np.linalg.norm(z - y) >= 2 * R and np.linalg.norm(z - X) >= 2 * R
-        else "z now shares voters with the pair. It is no longer far, and the bound need not hold."
+def locality(step: int, y: Floats, z: Floats) -> Drawing:
+    x = np.array([95.0, HEIGHT / 2])
+    _, _, crescent = lens_and_crescents(x, y)
+    ball = Region(disc(z), GREEN)
+    taken, new = (
+        Region(crescent.shape & ball.shape, PINK),
+        Region(crescent.shape - ball.shape, GREY),
     )
-    picture = [*shaded(X, y, R, ("soft", "soft", ORANGE)), third_disc(z)]
-    return Drawing(caption, [Panel(460, 330, picture), chart])
-
-
-def half_shared(y: Floats, r: float, dimension: int) -> Drawing:
-    unit, x = 50, np.array([170.0, 165.0])
-    distance, half = (y[0] - x[0]) / unit, r * distance_sharing(0.5, dimension)
-    shared, fine = shared_fraction(distance, r, dimension), np.linspace(0, 3, 300)
-    chart = Chart("The part of their voters that two items share", "their distance", 3, 1)
-    marks: list[Mark] = [
-        Shape(chart.at(np.array([0, half, half]), np.array([0.5, 0.5, 0])), "soft", dashed=True),
-        chart.curve(fine, shared_fraction(fine, r, dimension), BLUE),
-        dot(chart.at(distance, shared), ORANGE, 6),
-        Label(chart.at(half, 0.5) - (-8, 12), f"half, at {half:.2f}", anchor="left", bold=True),
+    steps: Steps = [
+        (
+            [ball],
+            ["z is at least 2r from x, so ", ball.named("z's ball"), " shares no voter with x."],
+        ),
+        (
+            [crescent],
+            [
+                "The only voters that y reaches and x did not are in ",
+                crescent.named("y's crescent"),
+                ", which has the volume c.",
+            ],
+        ),
+        (
+            [taken],
+            [
+                "z has to share only ",
+                taken.named("the part of that crescent"),
+                " which lies in its own ball. So its tally falls by at most c.",
+            ],
+        ),
+        (
+            [new],
+            [
+                "The union grows by ",
+                new.named("the rest of the crescent"),
+                ", which is at most c too. So z's weight changes by at most c + c.",
+            ],
+        ),
     ]
+    loss = g_r([x, z], R)[1] - g_r([x, y, z], R)[2]
     caption = (
-        f"x and y are {distance:.2f} apart, and share {shared:.0%} of their voters. With r = {r:g} "
-        f"in {dimension} dimensions, two items share half at a distance of {half:.2f}."
+        f"A crescent is c = {crescent_between(x, y):.3f} of a disc. "
+        f"The clone y costs z a weight of {abs(loss):.3f}."
     )
-    if dimension > 2:
-        caption += " The picture is only a slice."
-    picture = shaded(x, y, r * unit, ("none", PINK, "none"))
-    return Drawing(caption, [Panel(460, 330, picture), chart.panel(marks)])
+    return proof(caption, steps, step, [*pair(x, y), circle(z, R, stroke=GREEN)])
 
 
-def handles(z: tuple[float, float]) -> dict[str, Handle]:
-    return {
-        "y": Handle("y", (X[0] + 0.6 * R, X[1]), (X[0], X[1]), (X[0] + R, X[1]), ORANGE, (5, 1)),
-        "z": Handle("z", z, (R, R), (460 - R, 330 - R), GREEN, (5, 3)),
-    }
+def continuity(step: int, after: Floats) -> Drawing:
+    before = np.array([190.0, HEIGHT / 2])
+    behind, kept, ahead = lens_and_crescents(before, after)
+    steps: Steps = [
+        (
+            [kept],
+            [
+                "The voters in ",
+                kept.named("the lens"),
+                " vote as they did before the move, and so do those outside both discs.",
+            ],
+        ),
+        (
+            [behind, ahead],
+            [
+                "Only ",
+                behind.named("the crescent behind"),
+                " and ",
+                ahead.named("the one ahead"),
+                " change their votes. Their volume is 2c.",
+            ],
+        ),
+        (
+            [behind, ahead],
+            [
+                "If all n points move by at most δ, then at most 2nc of the votes change. So "
+                "no tally changes by more, and nor does the union."
+            ],
+        ),
+        ([behind, kept, ahead], ["So no weight changes by more than 2nc + 2nc."]),
+    ]
+    caption = f"After this move, a crescent is c = {crescent_between(before, after):.3f} of a disc."
+    return proof(caption, steps, step, pair(before, after, "before"))
+
+
+def clone_of(x: float, label: str = "y") -> Handle:
+    middle = HEIGHT / 2
+    return Handle(label, (x + 0.6 * R, middle), (x, middle), (x + R, middle), ORANGE, (11, 1))
 
 
 FAIRNESS = Design(
-    "The discs of x and y overlap in a lens and leave two crescents, beside a third disc z. A "
-    "chart shows that the gap between the weights of x and y stays below a crescent's share.",
+    "The discs of x and y overlap in a lens and leave two crescents, beside a third disc z.",
     fairness,
-    {"dimension": DIMENSION},
-    handles((125, 250)),
+    {"step": STEP},
+    {
+        "y": clone_of(190)._replace(stops=(6, 1)),
+        "z": Handle("z", (215, 200), (90, 90), (370, 200), GREEN, (7, 3)),
+    },
 )
 LOCALITY = Design(
-    "The disc of a clone y adds a crescent to that of x, far from a third disc z. A chart shows "
-    "that the weight which z loses stays below twice the crescent's share of a ball.",
+    "The disc of a clone y adds a crescent to that of x, and reaches into a third disc z.",
     locality,
-    {"dimension": DIMENSION},
-    handles((370, 165)),
+    {"step": STEP},
+    {
+        "y": clone_of(95),
+        "z": Handle(
+            "z",
+            (95 + 2 * R, HEIGHT / 2),
+            (95 + 2 * R, HEIGHT / 2),
+            (370, HEIGHT / 2),
+            GREEN,
+            (8, 1),
+        ),
+    },
 )
-HALF_SHARED = Design(
-    "Two overlapping discs, and a curve of the part of their voters that they share, which falls "
-    "from 1 to 0 as they move apart.",
-    half_shared,
-    {"r": Slider("r", [k / 10 for k in range(3, 28)], start=7), "dimension": DIMENSION},
-    {"y": Handle("y", (220, 165), (170, 165), (320, 165), ORANGE)},
+CONTINUITY = Design(
+    "One point's disc before and after a small move, with a crescent behind it and one ahead.",
+    continuity,
+    {"step": STEP},
+    {"after": clone_of(190, "after")},
 )

@@ -54,8 +54,8 @@ def multiplying(n: int) -> Drawing:
         colour = BLUE if bits in in_plane else ORANGE
         tiles += [box(x, y, 55, 35, colour, opacity=0.35), Label((x + 28, y + 18), name, size=11)]
     caption = (
-        f"The discs make {len(in_plane)} of the {len(in_space)} possible cells. The darker cells "
-        f"lie inside the newest disc, {newest}."
+        f"The discs make {len(in_plane)} of the {len(in_space)} possible cells. The newest disc "
+        f"is {newest}."
     )
     return Drawing(caption, [Panel(460, 330, picture), Panel(460, 330, tiles)])
 

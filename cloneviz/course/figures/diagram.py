@@ -56,14 +56,22 @@ class Panel(NamedTuple):
     marks: Sequence[Mark]
 
 
+class Line(NamedTuple):
+    """A line of code, or a step of a proof. Each piece is a text, or a text and its colour."""
+
+    pieces: Sequence[str | tuple[str, str]]
+    is_lit: bool
+
+
 class Drawing(NamedTuple):
     caption: str
     panels: Sequence[Panel]
-    code: Sequence[tuple[str, bool]] = ()  # Lines to show beside them, and whether each is lit.
+    lines: Sequence[Line] = ()  # These stand beside the panels.
+    is_code: bool = False
 
 
 def circle(centre: Any, radius: float, **style: Any) -> Shape:
-    angles = np.linspace(0, 2 * np.pi, 65 if radius > 8 else 13)
+    angles = np.linspace(0, 2 * np.pi, 65 if radius > 8 else 13 if radius > 3 else 7)
     return Shape(centre + radius * np.column_stack([np.cos(angles), np.sin(angles)]), **style)
 
 
@@ -109,7 +117,7 @@ class Chart(NamedTuple):
 
 def plot_drawing(drawing: Drawing) -> Figure:
     widths = [panel.width for panel in drawing.panels]
-    if drawing.code:
+    if drawing.lines:
         widths.append(CODE_WIDTH)
     height = max(panel.height for panel in drawing.panels) + 60
     figure = new_figure(sum(widths) / PIXELS_AN_INCH, height / PIXELS_AN_INCH, managed=False)
@@ -119,14 +127,14 @@ def plot_drawing(drawing: Drawing) -> Figure:
         ax.set(xlim=(0, panel.width), ylim=(panel.height, 0), aspect="equal")
         for mark in panel.marks:
             (_plot_shape if isinstance(mark, Shape) else _plot_label)(ax, mark)
-    wrapped = [
-        (part, is_lit)
-        for line, is_lit in drawing.code
-        for part in textwrap.wrap(line, 66, subsequent_indent=" " * 8)
-    ]
+    wrapped = []
+    for pieces, is_lit in drawing.lines:
+        text = "".join(piece if isinstance(piece, str) else piece[0] for piece in pieces)
+        wrapped += [(part, is_lit) for part in textwrap.wrap(text, 66, subsequent_indent=" " * 4)]
     for k, (line, is_lit) in enumerate(wrapped):
-        style = {"family": "monospace", "size": 8.5, "weight": "bold" if is_lit else "normal"}
-        axes[-1].text(0, 0.95 - k / 19, line, in_layout=False, **style)
+        style = {"size": 8.5, "weight": "bold" if is_lit else "normal", "in_layout": False}
+        family = "monospace" if drawing.is_code else None
+        axes[-1].text(0, 0.95 - k / max(len(wrapped), 14), line, family=family, **style)
     for ax in axes:
         ax.axis("off")
     return figure
@@ -145,6 +153,8 @@ def _plot_label(ax: Any, label: Any) -> None:
 
 
 class Slider(NamedTuple):
+    """If its options are words, it is shown as a button for each."""
+
     label: str
     options: Sequence[float | str]
     start: int = 0
@@ -162,12 +172,10 @@ class Handle(NamedTuple):
     low: tuple[float, float]
     high: tuple[float, float]
     colour: str
-    stops: tuple[int, int] | None = None
+    stops: tuple[int, int]
 
     @property
     def grid(self) -> list[tuple[float, ...]]:
-        if self.stops is None:
-            return [self.start]
         across, down = map(np.linspace, self.low, self.high, self.stops)
         places = itertools.product(across.round(1).tolist(), down.round(1).tolist())
         return list(dict.fromkeys([self.start, *places]))
@@ -234,7 +242,7 @@ class Diagram(PageOwned[State]):
             "alt": self._design.alt,
             "recorded": self._recorded,
             "panels": [{"width": panel.width, "height": panel.height} for panel in drawing.panels],
-            "hasCode": bool(drawing.code),
+            "beside": "code" if drawing.is_code else "proof" if drawing.lines else "",
             "sliders": [
                 slider._asdict() | {"name": name, "options": list(slider.options)}
                 for name, slider in sliders.items()
@@ -271,7 +279,7 @@ def album(design: Design, states: list[State]) -> dict[str, Any]:
         {
             "state": state,
             "caption": drawing.caption,
-            "code": stored(drawing.code),
+            "lines": stored(drawing.lines),
             "panels": [[stored(_in_json(x)) for x in panel.marks] for panel in drawing.panels],
         }
         for state, drawing in zip(states, map(design.drawing, states), strict=True)

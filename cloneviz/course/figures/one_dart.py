@@ -13,7 +13,7 @@ from ... import definition as paper
 from ...arrays import Floats
 from ...plotting import COLOURS
 from ...rules.local_voting import f_nu, g_r
-from .diagram import Design, Drawing, Handle, Label, Mark, Panel, Shape, Slider, circle, dot
+from .diagram import Design, Drawing, Label, Line, Mark, Panel, Shape, Slider, circle, dot
 
 R, ALPHA = 70, 105  # In pixels. The captions count lengths in units of R.
 NAMES, DARTS, DART = "ABC", 200, "#d55e00"
@@ -197,22 +197,23 @@ def listing(function: Any) -> list[str]:
 
 
 def stepper(steps: Callable[..., Iterator[Step]], length: int, *functions: Any) -> Design:
-    def draw(step: int, dart: int, **points: Floats) -> Drawing:
+    def draw(step: int, dart: int) -> Drawing:
         rng = np.random.default_rng([SEED, dart])
-        now = next(islice(steps(np.array(list(points.values())), rng), step - 1, None))
+        now = next(islice(steps(np.array(PLACES, float), rng), step - 1, None))
         # We show only the function that is at work, which leaves more room for the picture.
         lines = next(x for x in map(listing, functions) if any(now.line in line for line in x))
-        code = [(line, now.line in line) for line in lines]
-        return Drawing(now.caption, [Panel(350, 345, now.marks)], code)
+        code = [Line([line], now.line in line) for line in lines]
+        return Drawing(now.caption, [Panel(350, 345, [*now.marks, *points])], code, is_code=True)
 
+    points: list[Mark] = []
+    for name, (x, y), colour in zip(NAMES, PLACES, COLOURS, strict=False):
+        points += [dot((x, y), colour, 6), Label((x, y - 17), name, bold=True)]
     sliders = {
         "step": Slider("step", range(1, length + 1), buttons=("Back", "Next step")),
-        "dart": Slider("another dart", range(1, 21)),
+        "dart": Slider("another dart", range(1, 7)),
     }
-    corners = zip(NAMES, PLACES, COLOURS, strict=False)
-    handles = {x: Handle(x, at, (ALPHA, ALPHA), (245, 195), colour) for x, at, colour in corners}
     alt = "Three overlapping discs with darts in them, beside the algorithm's code, step by step."
-    return Design(alt, draw, sliders, handles)
+    return Design(alt, draw, sliders)
 
 
 ALGORITHM_1 = stepper(algorithm_1, 6, paper.uniform_in_ball, paper.vote, paper.algorithm_1)

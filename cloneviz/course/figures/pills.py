@@ -104,5 +104,5 @@ VOTES = Design(
     "it. Two bars compare red's chance under an equal draw and under this vote.",
     votes,
     {"shades": SHADES._replace(label="other blue pills")},
-    {"extra": Handle("drag me", (225, 48), (REACH, 48), (460 - REACH, 48), "#e69f00", (25, 1))},
+    {"extra": Handle("drag me", (225, 48), (REACH, 48), (460 - REACH, 48), "#e69f00", (19, 1))},
 )

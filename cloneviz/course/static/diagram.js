@@ -37,6 +37,7 @@ class DiagramStore extends Store {
 function slider(controls, { name, label, options, buttons }) {
   const last = options.length - 1;
   const slideTo = (index) => (state) => ({ ...state, [name]: clamp(index, 0, last) });
+  if (typeof options[0] === "string") return choices(controls, name, label, options);
   const range = controls.slider(
     label,
     (state) => ({ min: 0, max: last, step: 1, value: state[name] }),
@@ -54,6 +55,34 @@ function slider(controls, { name, label, options, buttons }) {
     set(range, { "aria-valuetext": options[state[name]] });
   });
   return div("cv-buttons", ...steps, labelled(label, range, reading));
+}
+
+/** @param {Controls<DiagramStore>} controls */
+function choices(controls, name, label, options) {
+  const buttons = options.map((text, index) => {
+    const node = controls.button(text, text, () => (state) => ({ ...state, [name]: index }));
+    controls.shell.onDraw((state) => set(node, { "aria-pressed": `${state[name] === index}` }));
+    return node;
+  });
+  return html(
+    "div",
+    { class: "cv-buttons", role: "group", "aria-label": label },
+    label,
+    ...buttons,
+  );
+}
+
+/** Words that name a part of the picture have its colour. @param {Element} node */
+function drawLine(node, [pieces, isLit]) {
+  set(node, { "aria-current": isLit && "step" });
+  const update = (span, piece) =>
+    set(
+      span,
+      typeof piece === "string"
+        ? { text: piece }
+        : { text: piece[0], style: `--named:${piece[1]}` },
+    );
+  join(node, pieces, byPlace, () => html("span"), update);
 }
 
 function createPanel({ width, height }) {
@@ -95,6 +124,7 @@ function handle(shell, { name, label, low, high, colour }, picture) {
       "aria-label": `${label}: drag, or use the arrow keys`,
     },
     svg("circle", { r: 13, stroke: colour }),
+    svg("circle", { r: 26, fill: "transparent" }), // A finger needs a larger target.
     svg("circle", { r: 7, fill: colour }),
     svg("text", { y: -26 }, label),
   );
@@ -142,12 +172,16 @@ export function render({ model, el }) {
   const store = storeOf(model, DiagramStore);
   const shell = new Shell(store, el);
   const controls = new Controls(shell);
-  const { alt, sliders, handles, panels: sizes, hasCode } = store.setup;
+  const { alt, sliders, handles, panels: sizes, beside } = store.setup;
   const pictures = sizes.map(createPanel);
   pictures[0].append(...handles.map((about) => handle(shell, about, pictures[0])));
   const caption = html("div", { class: "cv-telling", "aria-live": "polite" });
-  const listing = html("div", { class: "cv-listing", tabindex: 0 });
-  const panels = div("cv-panels", ...pictures, ...(hasCode ? [listing] : []));
+  const listing = html("div", { class: `cv-listing cv-${beside}`, tabindex: 0 });
+  listing.addEventListener("click", ({ target }) => {
+    const step = [...listing.children].findIndex((x) => x.contains(/** @type {Node} */ (target)));
+    if (beside === "proof" && step >= 0) shell.act((state) => ({ ...state, step }));
+  });
+  const panels = div("cv-panels", ...pictures, ...(beside ? [listing] : []));
   set(panels, { role: "group", "aria-label": alt });
 
   const start = Object.fromEntries([...sliders, ...handles].map((x) => [x.name, x.start]));
@@ -167,8 +201,7 @@ export function render({ model, el }) {
         marks.map((index) => drawing.parts[index]),
       );
     }
-    const update = (node, [text, isLit]) => set(node, { text, "aria-current": isLit && "step" });
-    join(listing, drawing.parts[drawing.code], byPlace, () => html("div"), update);
+    join(listing, drawing.parts[drawing.lines], byPlace, () => html("div"), drawLine);
   });
   shell.showStatus((status) => (isStale ? WHY_NOT_DRAWN[status] : ""));
   shell.root.classList.add("cv-diagram");

@@ -21,6 +21,7 @@ export function render({ model, el }) {
   function reveal(guess) {
     if (!choices.parentNode) return; // A guess is final.
     choices.remove();
+    window.dispatchEvent(new Event("cv-guess"));
     const verdict =
       guess === answer
         ? html("b", { class: "cv-right" }, "✓ That is right.")
@@ -36,5 +37,8 @@ export function render({ model, el }) {
   // With Jupyter's own class, text and tables look as they do in the rest of the lesson.
   const question = html("div", {}, html("b", {}, "Predict."), ` ${ask}`);
   el.append(div("cv-root cv-prediction jp-RenderedHTMLCommon", question, choices, outcome));
+  // An Explorer whose verdict would give the answer away waits for as long as it finds these.
+  choices.dataset.asks = line.shown.model;
+  window.dispatchEvent(new Event("cv-guess"));
   return line.listen(model);
 }

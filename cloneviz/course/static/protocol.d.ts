@@ -8,16 +8,16 @@ export type { Model } from "../../widgets/static/protocol";
 // biome-ignore lint/suspicious/noExplicitAny: only the name says which of the two a value is.
 export type DiagramState = Record<string, any>;
 
-/** Drawings that give their code and their marks as indices into `parts`. See diagram.py. */
+/** Drawings that give their lines and their marks as indices into `parts`. See diagram.py. */
 export interface Album {
   parts: never[];
-  drawings?: { state: DiagramState; caption: string; code: number; panels: number[][] }[];
+  drawings?: { state: DiagramState; caption: string; lines: number; panels: number[][] }[];
 }
 
 export interface DiagramSetup {
   alt: string;
   panels: { width: number; height: number }[];
-  hasCode: boolean;
+  beside: "code" | "proof" | "";
   sliders: {
     name: string;
     label: string;
@@ -40,4 +40,12 @@ export interface ShownPrediction extends Shown {
   answer: string;
   reason: string;
   guess: string | null;
+}
+
+/** What some answers to an exercise are told. See answers.py. */
+export interface Reply {
+  hint: string;
+  text?: string;
+  /** For each number, the ranges in which it may lie. */
+  ranges?: number[][][];
 }

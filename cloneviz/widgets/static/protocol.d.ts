@@ -175,6 +175,10 @@ export interface SceneSetup {
   axioms?: Axiom[];
   stories?: Record<string, Ready>;
   template?: string;
+  /** The id of the prediction for whose guess the verdicts wait. */
+  waitsFor?: string;
+  /** What an exercise asks of the scene: a measure, a hint, and the least and greatest value. */
+  demands?: [string, string, number, number][];
 }
 
 export type Settings = Pick<Scene, "r" | "norm" | "box">;

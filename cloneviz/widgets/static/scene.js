@@ -20,7 +20,10 @@ import { storeOf } from "./store.js";
 import { throwingBar, toolbar } from "./toolbar.js";
 
 /** @param {{model: Model, el: HTMLElement}} host */
-export function render({ model, el }) {
+export const render = (host) => renderScene(host);
+
+/** @param {{model: Model, el: HTMLElement}} host */
+export function renderScene({ model, el }) {
   const store = storeOf(model, SceneStore);
   const shell = new Shell(store, el);
   const controls = new Controls(shell);

@@ -30,13 +30,17 @@ export class AxiomPanel {
     /** For each rule, by axiom. @type {Task<Record<string, Verdict & {inputs: {rule: Rule}}>>[]} */
     this.tasks = [0, 1].map(() => new Task(shell.store, () => shell.draw()));
     shell.cleanups.push(...this.tasks.map((task) => () => task.stop()));
+    const redraw = () => shell.store.setup.waitsFor && shell.draw();
+    window.addEventListener("cv-guess", redraw);
+    shell.cleanups.push(() => window.removeEventListener("cv-guess", redraw));
     this.node = div("cv-axioms", this.row, div("cv-statement", this.statement, this.hint));
   }
 
   /** Shows the verdicts so far, and sees to the rest. Returns the open axiom. @param {Figure} figure */
   draw({ scene, axiom: chosen }) {
     const { setup } = this.shell.store;
-    const listed = scene.axioms ? (setup.axioms ?? []) : [];
+    const isWaiting = setup.waitsFor && document.querySelector(`[data-asks="${setup.waitsFor}"]`);
+    const listed = scene.axioms && !isWaiting ? (setup.axioms ?? []) : [];
     for (const [side, task] of this.tasks.entries()) {
       if (listed.length && scene.rules[side]) this.judge(scene, side, chosen || this.openKey);
       else task.stop();
@@ -48,9 +52,13 @@ export class AxiomPanel {
     const isBroken = (x) => x.isPromised && x.verdicts.some(({ status }) => status === "broken");
     const open = axioms.find(({ key }) => key === chosen) ?? axioms.find(isBroken) ?? axioms.at(0);
 
-    show(this.node, open);
+    show(this.node, open || (scene.axioms && isWaiting));
+    show(this.row, axioms.length > 1);
     set(this.node, { "data-stale": `${this.tasks.some((task) => !task.isFinished)}` });
-    if (!open) return undefined;
+    if (!open) {
+      set(this.statement, { text: "The verdict appears once you have made your guess." });
+      return undefined;
+    }
     this.openKey = open.key;
     const drawMark = (mark, { status, isStale }, side) => {
       const title = `${about(setup, scene.rules[side]).title}: ${WORDS[status]}`;
@@ -61,7 +69,6 @@ export class AxiomPanel {
       set(button, { "aria-pressed": `${axiom === open}` });
       join(button.children[1], axiom.verdicts, byPlace, () => html("b"), drawMark);
     };
-    show(this.row, axioms.length > 1);
     join(
       this.row,
       axioms,

@@ -1,0 +1,97 @@
+"""Markdown, formulas and code as HTML that needs no network."""
+
+import os
+import re
+from base64 import b64encode
+from html import escape, unescape
+from mimetypes import guess_type
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from bs4 import BeautifulSoup
+from math_core import LatexToMathML
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+
+from .tags import ExportError
+
+UNSET_FORMULA = re.compile(r'<span class="latex-(inline|block)">(.*?)</span>', re.DOTALL)
+
+
+class Renderer(IPythonRenderer):
+    """A formula stays LaTeX for now, since it may use a macro or a label from another cell."""
+
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        """Leave the address as it is, since `from_markdown` puts every picture into the page."""
+        return f'<img src="{escape(url)}" alt="{escape(parse(text).get_text())}">'
+
+    def inline_math(self, body: str) -> str:
+        return f'<span class="latex-inline">{escape(body)}</span>'
+
+    def block_math(self, body: str) -> str:
+        return f'<span class="latex-block">{escape(body)}</span>'
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
+
+def with_formulas(parts: list[str]) -> list[str]:
+    """Set all the formulas in the parts of one lesson as MathML, which browsers draw themselves."""
+    found = [x for part in parts for x in UNSET_FORMULA.finditer(part)]
+    formulas = [(unescape(x[2]), x[1] == "block") for x in found]
+    converter = LatexToMathML(global_group=True, continue_on_error=True, fancy_error=False)
+    results = zip(formulas, converter.convert_all(formulas), strict=True)
+
+    def next_formula(_: re.Match[str]) -> str:
+        (latex, is_block), math = next(results)
+        if "math-core-error" in math or ">(??)<" in math:
+            cause = parse(math).find().get("title", "Its label is not defined.")
+            raise ExportError(
+                f"The formula {latex.strip()!r} cannot be set. {cause.partition(': ')[2] or cause} "
+                "Write it in another way, or use jupyter nbconvert, whose pages load MathJax."
+            )
+        # Our styles set these letters in the text's own italics, and not in a font for maths.
+        math = re.sub("<mi>([A-Za-zα-ω])</mi>", r'<mi class="letter">\1</mi>', math)
+        return f'<span class="wide" tabindex="0">{math}</span>' if is_block else math
+
+    return [UNSET_FORMULA.sub(next_formula, part) for part in parts]
+
+
+def from_markdown(text: str, folder: Path, attachments: Any = None) -> str:
+    # nbconvert can embed pictures too, but it does so to each piece of HTML by itself. That closes
+    # a fold right after its summary, and leaves a solution in the open.
+    renderer = Renderer(escape=False, exclude_anchor_links=True)
+    soup = parse(MarkdownWithMath(renderer=renderer).render(text))
+    for image in soup.select("img[src]:not([src^='data:'])"):
+        image["src"] = _embedded(image["src"], folder, attachments or {})
+    for heading in soup.select(":is(h1, h2, h3, h4, h5, h6):not([id])"):
+        heading["id"] = heading.get_text().replace(" ", "-")  # As in Jupyter.
+    return scrollable(str(soup))
+
+
+def _embedded(address: str, folder: Path, attachments: Any) -> str:
+    """A picture as a data address. If we cannot find the picture, its address stays as it was."""
+    name = unquote(address)
+    if attached := attachments.get(name.removeprefix("attachment:")):
+        kind, data = next(iter(attached.items()))
+    elif os.path.isfile(folder / name):  # Unlike Path.is_file, this accepts a very long address.
+        kind, data = guess_type(name)[0], b64encode((folder / name).read_bytes()).decode()
+    else:
+        return address
+    return f"data:{kind};base64,{data}"
+
+
+def from_code(code: str) -> str:
+    return Renderer().block_code(code, "python")
+
+
+def scrollable(html: str) -> str:
+    """Let a table that is too wide for a phone scroll sideways, and by the keyboard too."""
+    soup = parse(html)
+    for table in soup.select("table"):
+        table.wrap(soup.new_tag("div", attrs={"class": "wide", "tabindex": "0"}))
+    return str(soup)
+
+
+def parse(html: str) -> Any:
+    return BeautifulSoup(html, "html.parser")
