@@ -41,6 +41,9 @@ def copy_lessons(target: Path) -> list[str]:
         found[state].append(lesson.name)
         if state in ("missing", "old"):
             files.write_bytes(copy, lesson.read_bytes())
+    for copy in sorted(target.glob("[0-9][0-9]-*.ipynb")):
+        if not (lessons_folder() / copy.name).exists() and STAMP.encode() in copy.read_bytes():
+            found["retired"].append(copy.name)
     if not os.path.lexists(target / TEMPLATE):
         (target / TEMPLATE).parent.mkdir(exist_ok=True)
         files.write_bytes(target / TEMPLATE, (lessons_folder() / TEMPLATE).read_bytes())
@@ -50,6 +53,10 @@ def copy_lessons(target: Path) -> list[str]:
         "old and edited": (
             f"Out of date, but kept since you changed them: {', '.join(found['old and edited'])}. "
             "To get the new edition of one, rename yours and start again."
+        ),
+        "retired": (
+            f"No longer in the course, so some cells may fail: {', '.join(found['retired'])}. "
+            "Move them to another folder."
         ),
     }
     return [f"The lessons are in {target}.", *(messages[x] for x in messages if found[x])]

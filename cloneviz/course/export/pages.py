@@ -94,6 +94,8 @@ def _entry(lesson: Lesson, has_picture: bool) -> Entry:
     for fold in prose.select("details"):
         fold.decompose()
     title, opening = (found.get_text() if (found := prose.find(x)) else "" for x in ("h1", "p"))
+    if aim := re.search(r"After this lesson you can (.*?\.)\s+It takes", prose.get_text()):
+        opening = aim[1][0].upper() + aim[1][1:]
     minutes = re.search(r"takes about (\d+) minutes", prose.get_text())
     return Entry(
         lesson.name, title or lesson.name, opening, minutes[1] if minutes else "", has_picture
@@ -111,8 +113,8 @@ def _with_earlier(entries: list[Entry], folder: Folder) -> list[Entry]:
 
 def _cover(lesson: Lesson) -> bytes:
     """A small copy of the lesson's first picture, or of the one whose cell has the tag cover."""
-    figures = [x for x in lesson.blocks if x.kind == "figure" and x.slide_type != "notes"]
-    for block in sorted(figures, key=lambda block: not block.is_cover):
+    figures = [x for x in lesson.blocks if x.kind != "prose" and x.slide_type != "notes"]
+    for block in sorted(figures, key=lambda x: (not x.is_cover, x.kind != "figure")):
         if found := re.search(r'src="data:image/(?:png|jpeg);base64,([^"]*)"', block.html):
             picture, file = Image.open(io.BytesIO(base64.b64decode(found[1]))), io.BytesIO()
             picture.thumbnail(COVER_SIZE)

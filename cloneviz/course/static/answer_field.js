@@ -16,8 +16,9 @@ export function numberIn(text) {
     .replaceAll(",", ".")
     .trim();
   const scale = plain.endsWith("%") ? 100 : 1;
-  const [top, bottom = "1", ...rest] = plain.replace(/%$/, "").split("/");
-  return rest.length || !top.trim() ? Number.NaN : Number(top) / Number(bottom) / scale;
+  const parts = plain.replace(/%$/, "").split("/");
+  const numbers = parts.map((part) => (part.trim() ? Number(part) : Number.NaN));
+  return numbers.reduce((top, bottom) => top / bottom) / scale;
 }
 
 /** @param {Reply} reply @param {string[]} typed */
