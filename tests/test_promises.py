@@ -10,7 +10,7 @@ from record_api import flags, instances, lessons, parameters, public_objects
 
 import cloneviz as cv
 
-PRESENT_LESSONS = lessons(ROOT / "notebooks")
+PRESENT_CELLS = {cell for cells in lessons(ROOT / "notebooks").values() for cell in cells}
 
 
 def released(kind):
@@ -96,16 +96,19 @@ def test_a_released_flag_is_still_there_with_all_its_choices(command, old):
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.slow
 def test_a_released_lesson_runs_and_its_exercises_wait_for_an_answer(name, cells, monkeypatch):
+    removed = re.search(r"These names are gone.*", (ROOT / "CHANGELOG.md").read_text("utf-8"))[0]
+    calls = r'(?:predict|figure|check_exercise)\(\s*"(.*?)"'
+    cells = [x for x in cells if not any(f"`{name}`" in removed for name in re.findall(calls, x))]
     exercises = [cell for cell in cells if "cv.check_exercise(" in cell]
-    if cells == PRESENT_LESSONS.get(name):
-        # nbval runs this very code, so we can leave out all but the imports and the exercises.
-        cells = [cells[0], *exercises]
+    # nbval runs the cells that are still in the course, so we need only those that define a name.
+    cells = [
+        x for x in cells if x not in PRESENT_CELLS or re.search(r"(?m)^(\w.* = |import|def)", x)
+    ]
     check, feedback = cv.check_exercise, []
     monkeypatch.setattr(cv, "check_exercise", lambda *given: feedback.append(check(*given)))
     variables = {"display": lambda *shown: None}
     for cell in cells:
         exec(cell, variables)
-    assert feedback
     assert [each.passed for each in feedback] == [None] * len(exercises)
 
 

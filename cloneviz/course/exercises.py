@@ -166,7 +166,7 @@ EXERCISES = {
         tolerance=0.005,
     ),
     "graph-rule": Exercise(judges.a_rule_on_graphs),
-    "just-noisy-enough": Exercise(
+    "half-shared-copies": Exercise(
         0.3 / 2**0.5,
         "Which half distance did we choose?",
         mistakes={0.3: "That is the distance between the copies. Now find the s that gives it."},

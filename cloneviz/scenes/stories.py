@@ -293,7 +293,7 @@ _STORIES = [
     Story(
         "squares",
         "Three equally distant points",
-        "The three points are equally far apart. Compare their bars, for each shape of ball.",
+        "They are equally far apart, for each shape of ball.",
         "symmetry",
         _equally_far,
         ["g_r"],

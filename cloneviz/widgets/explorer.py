@@ -120,7 +120,13 @@ class Explorer(SceneWidget):
 
     @classmethod
     def ready(
-        cls, name: str, *, show: str = "depth", axioms: Any = None, controls: Any = None
+        cls,
+        name: str,
+        *,
+        norm: float | None = None,
+        show: str = "depth",
+        axioms: Any = None,
+        controls: Any = None,
     ) -> Explorer:
         """Open a ready scene, with a slider and a play button.
 
@@ -129,7 +135,7 @@ class Explorer(SceneWidget):
         name : str
             "circling_clone", "off_centre_pair", "flood", "locality_ring", "conflict",
             "dummy_dimension" or "squares".
-        show, axioms, controls : optional
+        norm, show, axioms, controls : optional
             What to show, as for `Explorer`.
 
         Returns
@@ -143,7 +149,7 @@ class Explorer(SceneWidget):
         ['A', 'B', 'A2']
         """
         story = READY_SCENES[one_of(name, "name", READY_SCENES)]
-        return cls(story, show=show, axioms=axioms, controls=controls)
+        return cls(story, norm=norm, show=show, axioms=axioms, controls=controls)
 
     @classmethod
     def story(
@@ -349,7 +355,9 @@ def _story_of_growth(witness: Witness, **settings: Any) -> Story:
 
 def _starting_state(source: Any, **settings: Any) -> SceneState:
     if isinstance(source, Story):
-        return SceneState(source.at(0), ready=source.name, axiom=source.axiom)
+        return SceneState(
+            source.at(0, norm=settings["norm"]), ready=source.name, axiom=source.axiom
+        )
     if isinstance(source, Witness):
         return SceneState(starting_scene(source.scene, **settings), axiom=source.axiom)
     if isinstance(source, Attack):

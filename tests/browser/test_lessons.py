@@ -42,7 +42,7 @@ def test_a_guess_comes_before_its_answer_and_a_saved_page_still_asks(notebook):
 
 @pytest.mark.parametrize(
     ("name", "count", "most"),
-    [("00-start.ipynb", 3, 536 - 90), ("03-axioms-and-voronoi.ipynb", 7, 536)],
+    [("00-start.ipynb", 3, 536 - 90), ("03-axioms-and-voronoi.ipynb", 6, 536)],
 )
 def test_an_explorer_fits_the_screen_and_the_first_ones_leave_room_for_their_text(
     notebook, name, count, most
@@ -59,7 +59,7 @@ def test_every_figure_fits_the_screen_at_every_step(notebook):
     for k, (name, design) in enumerate(FIGURES.items()):
         frame = widget(page, k)
         height = frame.bounding_box()["height"]
-        for _ in design.sliders["step"].options if "step" in design.sliders else [1]:
+        for _ in design.sliders["step"].options[1:] if "step" in design.sliders else [1]:
             frame.locator("input[type=range], .cv-grip").first.press("ArrowRight")
             settle(frame)
             assert frame.bounding_box()["height"] == pytest.approx(height, abs=0.1), name
@@ -70,16 +70,15 @@ def test_every_figure_fits_the_screen_at_every_step(notebook):
 
 def test_the_gap_closes_as_y_is_dragged_onto_x(notebook):
     frame = widget(notebook('cv.course.figure("crescents")'))
-    y = frame.locator(".cv-grip circle").nth(1)
-    y.hover()
+    frame.locator(".cv-grip circle").nth(1).hover()
     frame.page.mouse.down()
     frame.page.mouse.move(0, 300, steps=5)
     frame.page.mouse.up()
-    expect(frame).to_contain_text("They differ by 0.000")
+    expect(frame).to_contain_text("differ by 0.000")
     frame.page.keyboard.press("Shift+ArrowRight")
-    expect(frame).to_contain_text("crescent is 0.159 of a ball")
+    expect(frame).to_contain_text("c = 0.149 of a disc")
     press(frame, "Reset")
-    expect(frame).to_contain_text("crescent is 0.376 of a ball")
+    expect(frame).to_contain_text("c = 0.376 of a disc")
 
 
 def test_a_progress_bar_leaves_nothing_behind(notebook):

@@ -1,11 +1,14 @@
-import io
+import ast
 import re
+from itertools import pairwise
 
 import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 from helpers import ROOT, PretendPage
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 from scipy.spatial.distance import cdist
 
 import cloneviz as cv
@@ -36,7 +39,6 @@ WRONG = {
     "largest-class": 1 / 7,
     "fair-rule": lambda points: cv.cluster_average(points, 1),
     "careful-darts": uniform_radius,
-    "tidy-table": pd.DataFrame({"Accuracy": [81], "Latency": [120]}),
     "discord": pd.DataFrame([[1, 1, 3], [2, 2, 2], [3, 3, 1]]),
     "fallen-leader": dict.fromkeys(
         ["ARC", "HellaSwag", "MMLU", "TruthfulQA", "Winogrande", "GSM8K"], 1
@@ -52,8 +54,7 @@ WRONG = {
     "four-darts": 0.75,
     "rounds": 500,
     "one-dart": 1 / 2,
-    "near-and-far": [[11, 21, 31, 41, 91], [90, 40, 30, 20, 10]],
-    "just-noisy-enough": 0.3,
+    "half-shared-copies": 0.3,
     "noise-share": [30 / 34, 0],
     "new-groups": 1 / 4,
     "sybil-cost": 5,
@@ -68,34 +69,28 @@ WRONG = {
 }
 
 
-def exercises():
-    """Each exercise's number, its cell, and the solution hidden in the cell after it."""
-    for lesson in LESSONS:
-        cells, solutions = nbformat.read(lesson, as_version=4).cells, ""
-        for k, cell in enumerate(cells):
-            if number := re.search(r'check_exercise\("(.*?)"', cell.source):
-                solution = re.search(r"<details>.*```python\n(.*?)```", cells[k + 1].source, re.S)
-                # The project's second solution uses its first.
-                solutions = (solutions if number[1] == "house-votes" else "") + solution[1]
-                yield pytest.param(number[1], cell.source, solutions, id=number[1])
+@pytest.mark.slow
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+def test_each_printed_solution_passes_in_its_own_lessons_kernel(lesson):
+    notebook, cells = nbformat.read(lesson, as_version=4), []
+    for cell, following in pairwise(notebook.cells):
+        if "cv.check_exercise(" in cell.source:
+            check = cell.source.rpartition("\n")[2]
+            solution = re.search(r"<details>.*```python\n(.*?)```", following.source, re.S)[1]
+            cells += [cell.source, f"assert {check}.passed is None", solution, f"assert {check}"]
+        elif cell.cell_type == "code":
+            # A line that only shows something leaves nothing that a solution could use.
+            kept = [x for x in ast.parse(cell.source).body if not isinstance(x, ast.Expr)]
+            cells += map(ast.unparse, kept)
+    NotebookClient(new_notebook(cells=list(map(new_code_cell, cells)))).execute()
 
 
-@pytest.mark.parametrize(("number", "cell", "solution"), list(exercises()))
-def test_the_solution_passes_and_a_wrong_answer_gets_a_hint(number, cell, solution):
-    names = {"cv": cv, "np": np, "pd": pd, "io": io, "cdist": cdist}
-    setup, _, check = cell.rpartition("\n")
-    exec(setup, names)
-    assert eval(check, names).passed is None
-    exec(solution, names)
-    assert eval(check, names).passed is True
+@pytest.mark.parametrize("number", EXERCISES)
+def test_a_wrong_answer_gets_a_hint(number):
     wrong = cv.check_exercise(number, WRONG[number])
     assert wrong.passed is False
     assert "raised" not in wrong.message
     assert cv.check_exercise(number, "nonsense").passed is False
-
-
-def test_every_exercise_is_in_a_lesson():
-    assert sorted(case.id for case in exercises()) == sorted(EXERCISES)
 
 
 def by_correlation(votes, alpha):
@@ -114,11 +109,12 @@ def test_an_answer_that_is_rounded_to_two_digits_is_right():
 
 
 def test_the_lessons_and_their_exercises_are_numbered_in_order():
-    overview = LESSONS[0].read_text(encoding="utf-8")
+    overview = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
     for k, lesson in enumerate(LESSONS):
         prose = "\n".join(cell.source for cell in nbformat.read(lesson, as_version=4).cells)
         assert prose.startswith(f"# {k} · ")
-        assert f"({lesson.name})" in overview
+        minutes = re.search(r"takes about (\d+) minutes", prose)[1]
+        assert re.search(rf"{lesson.name}\).*\| {minutes} \|", overview)
         labels = re.findall(r"\*\*Exercise (.*?)\*\*", prose)
         assert labels == [f"{k}.{j + 1}." for j in range(prose.count("cv.check_exercise("))]
         assert "](https://" in prose.partition("## Sources")[2]
@@ -159,6 +155,8 @@ def first_of_each_family(table):
         ("numpy-g-r", lambda points, r: cv.g_r(points, r).values, "NumPy alone"),
         ("numpy-g-r", lambda points, r: cv.definition.algorithm_1(points, r, 99), "NumPy alone"),
         ("numpy-g-r", by_cells, "NumPy alone"),
+        ("graph-rule", lambda graph: 1 / graph.sum(axis=1), "degree 0"),
+        ("unfair-twins", [(0.1, 0.5), (0.4, 0.5)], "They are 0.3 apart"),
         ("town", 100, "a larger radius"),
         ("town", 5000, "a smaller radius"),
         ("house-votes", lambda votes: cv.task_weights(votes.reset_index(drop=True)), "reversed"),
@@ -173,10 +171,11 @@ def test_a_hint_names_the_mistake(number, answer, hint):
     assert hint in cv.check_exercise(number, answer).message
 
 
-def test_every_question_and_figure_is_in_one_lesson():
+def test_every_question_figure_and_exercise_is_in_one_lesson():
     code = "\n".join(c.source for x in LESSONS for c in nbformat.read(x, as_version=4).cells)
     assert sorted(re.findall(r'course\.predict\(\s*"(.*?)"', code)) == sorted(QUESTIONS)
     assert sorted(re.findall(r'course\.figure\("(.*?)"', code)) == sorted(FIGURES)
+    assert sorted(re.findall(r'check_exercise\("(.*?)"', code)) == sorted(EXERCISES)
     assert all(question.answer in question.options for question in QUESTIONS.values())
 
 
@@ -205,6 +204,8 @@ def test_a_lesson_keeps_its_form(lesson):
     assert not [o for cell in code for o in cell.outputs if o.get("name") == "stderr"]
     assert all((lesson.parent / link).exists() for link in re.findall(r"]\((\S+\.ipynb)", prose))
     assert "widgets" not in notebook.metadata
+    # These would be wrong on a phone or in the dark theme.
+    assert not re.search(r"(?i)on the (left|right)|darker|→ key|\bclick", prose)
     outputs = [o.data for cell in notebook.cells for o in cell.get("outputs", []) if "data" in o]
     assert any("image/png" in data or "<img" in data.get("text/html", "") for data in outputs)
     assert not any("widget-view" in kind for data in outputs for kind in data)

@@ -10,6 +10,7 @@ import re
 import unicodedata
 from fractions import Fraction
 from functools import cache
+from itertools import product
 
 import nbformat
 import numpy as np
@@ -17,13 +18,13 @@ import pytest
 from helpers import ROOT
 from pytest import approx
 from scipy import integrate
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import pdist
 
 import cloneviz as cv
-from cloneviz.course.figures import crescents, crowd, games, pills
+from cloneviz.course.figures import game, pills, scales
 from cloneviz.course.figures.cutting import multiplying
 from cloneviz.course.questions import QUESTIONS
-from cloneviz.distances import shared_fraction
+from cloneviz.leaderboards.datasets import example_names
 from cloneviz.scenes.stories import READY_SCENES, sunflower
 
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -130,27 +131,34 @@ def test_the_cells_and_shares_that_are_worked_by_hand():
     assert stated("clone-on-a-line", "Answer: #") == approx(weights[0])
 
     trio = defined(2, "trio")
-    assert len(cv.cells(list(trio.values()), 1)) == stated(2, "three discs make # cells")
-    members = [cell.members for cell in cv.cells([trio["A"], trio["B"], (0.7, 1.6)], 1)]
+    of_a = [cell for cell in cv.cells(list(trio.values()), 1) if 0 in cell.members]
+    assert len(of_a) == stated(2, "is cut into # pieces")
+    members = [cell.members for cell in cv.cells([trio["A"], trio["B"], (0.5, 1.8)], 1)]
     assert members == [(0,), (1,), (2,), (0, 1), (0, 2), (1, 2)]
     assert answer("first-cell-to-go") == "That of all three"
 
-    *points, r = stated(10, "Take A at #, B at # and C at #, on a line with $r = #$")
-    first, second, union, rounded = stated(10, r"$(# + #) \div # = #$")
-    shared = cv.sharing(points, r).iloc[0, 1]
-    assert shared == approx((first + second) / union)
-    assert round(shared, 3) == rounded
+    row = list(defined(2, "row").values())
+    far = [cv.inverse_density(points, 1)[3] for points in (row, [*row, row[1]])]
+    assert far == approx(stated(2, "Z rose from # to #"), abs=5e-4)
+    assert answer("new-point") == "Only under inverse density"
 
 
-def test_the_crescents():
-    over_lens, over_crescent, far = (crescents.gap(0.6, (x, 0), 2) for x in (0.3, 1.6, 9))
-    assert (over_lens, far) == approx((0, 0), abs=1e-12)
-    assert over_crescent > 0.04
+def test_junk_earns_one_ball_and_no_more():
+    tasks = list(defined(1, "tasks").values())
+    lone = [cv.g_r([(x, 0), (-9, 0), *tasks], 1).values[:2] for x in (6, 600)]
+    assert np.ptp(lone) < 1e-12
+    assert answer("far-junk") == "As much as any lone task"
+
+
+def test_the_crescents_and_the_floor():
+    def gap(z):
+        return np.ptp(cv.g_r([(0, 0), (0.6, 0), (z, 0)], 1).values[:2])
+
+    assert (gap(0.3), gap(9)) == approx((0, 0), abs=1e-12)
+    assert gap(1.6) > 0.04
     assert answer("widest-gap") == "Over one crescent"
-    delta, in_the_plane = stated("crescent-in-100", "At δ = # r, a crescent is # of a disc")
-    many = stated("crescent-in-100", "in # dimensions? Answer: Nearly all")
-    crescent = [1 - shared_fraction(delta, 1, d) for d in (2, many)]
-    assert crescent == approx([in_the_plane, 1], abs=0.005)
+    copies, n, weight = stated(4, "Here # of # points stand on one spot, and each of them weighs #")
+    assert cv.g_r([0] * copies + [5, 10], 1)[0] == approx(weight) == 4 / (n + 1) ** 2
 
 
 def test_squares_the_conflict_and_the_crowded_row():
@@ -159,9 +167,9 @@ def test_squares_the_conflict_and_the_crowded_row():
     assert at_the_end_of("conflict")["A"] == approx(stated("conflict", "Answer: #"), abs=0.01)
     limit = stated("added-zeros", "C slides towards #")
     assert limit < at_the_end_of("dummy_dimension")["C"] < 1.08 * limit
-    gap = float(crowd.crowd(0.002).panels[1].marks[0].text.rpartition("gap ")[2])
-    assert gap == 0.096
-    assert round(gap, 1) == stated("crowded-row", "It stays near #") == stated(11, "stayed near #")
+    row = [0, *[0.005] * 20, *np.linspace(0.5, 1, 101)]
+    gap = round(np.ptp(cv.class_uniform(row, 1).values[:2]), 1)
+    assert gap == stated("crowded-row", "It stays near #") == stated(9, "stayed near #")
 
 
 def test_the_choice_of_radius():
@@ -172,6 +180,12 @@ def test_the_choice_of_radius():
     )
     assert small > even > large
     assert answer("trio-density") == "One that favours small radii"
+    assert scene == scales.SCENE
+    assert scales.averaged("small radii", 4)[0][0] < scales.averaged("large radii", 4)[0][0]
+    sliders = scales.OVER_RADII.sliders.values()
+    averages = [scales.averaged(*setting) for setting in product(*(x.options for x in sliders))]
+    gaps = [abs(scales.weights_by_radius()[k] - weights).max() for weights, k in averages]
+    assert max(gaps) < stated(6, "matched the average to within #")
 
 
 def test_the_range_of_radii_for_songs():
@@ -181,6 +195,8 @@ def test_the_range_of_radii_for_songs():
     low, high = stated(6, "Anything from # to # will do")
     assert cv.radius_for(near, dimension, shared=least) < low < high
     assert high < cv.radius_for(far, dimension, shared=most)
+    factors = stated(6, "is about # times their distance, and 5% if it is about # times")
+    assert [cv.radius_for(1, dimension, x) for x in (least, most)] == approx(factors, rel=0.01)
 
 
 def test_the_darts():
@@ -194,32 +210,37 @@ def test_the_leaderboards():
     weights = cv.task_weights(cv.load_example("bbh")).to_series()
     siblings = stated("siblings", "Where do the # land? Answer: Among the lightest")
     assert weights.nsmallest(8).index.str.contains("Deduction|Shuffled").sum() == siblings
-    factor = stated(13, r"close to $#\sqrt{m}$")
-    models = stated(13, "in # dimensions two unrelated tasks share almost no voters")
-    assert models == len(cv.load_example("bbh").table)
-    half = stated(13, "We take # units")
-    assert cv.radius_for(half, models) / models**0.5 == approx(factor, abs=0.005)
-    assert shared_fraction(2**0.5, factor * models**0.5, models) < 0.002
+    factor, half = stated(11, r"close to $#\sqrt{m}$"), stated(11, "We take # units")
+    bbh = cv.load_example("bbh").table
+    assert cv.radius_for(half, len(bbh)) / len(bbh) ** 0.5 == approx(factor, abs=0.005)
+    assert min(bbh.std(ddof=0).max() / 2, 100 / 8) == stated(11, "unit is # marks")
     pythia = cv.load_example("pythia")
-    centred = pythia.table - pythia.table.mean()
-    standardised = cv.g_r((centred / np.linalg.norm(centred, axis=0)).T, factor * 16**0.5)
-    share = stated(15, "together they would get #")
-    assert standardised[pythia.groups == "MMLU"].sum() == approx(share, abs=0.005)
+    means = pythia.table.loc[:, pythia.groups == "MMLU"].mean()
+    count, above, most = stated(12, "Only # of them average above #, and none reaches #")
+    assert ((means > above).sum(), (means >= most).sum()) == (count, 0)
+
+
+def test_the_link_with_diversity_is_weaker_for_the_win_rate():
+    def link(kind, names):
+        tables = list(map(cv.load_example, names))
+        found = [(cv.diversity(x), cv.sensitivity(x, kind).kendall_distance) for x in tables]
+        return np.corrcoef(np.transpose(found))[0, 1]
+
+    assert link("cardinal", ["glue", "openllm", "bbh", "vtab"]) > 0.95
+    assert link("ordinal", [x for x in example_names() if x.startswith("heim")]) < 0.4
 
 
 def test_the_uses_beyond_benchmarks():
-    copies, half = stated(
-        18, "scraped # times, with tiny differences. We choose a half distance of #"
-    )
+    copies, half = stated(13, "scraped # times"), stated(13, "so we choose a half distance of #")
     scraped = np.random.default_rng(1).normal((9, 0.5), 0.02, (copies, 2))
     alone = cv.g_r([(0, 0), *scraped], cv.radius_for(half, 2))[0]
     low, high = stated("scraped-record", "Answer: # or # records")
     assert low < (1 - alone) / alone < high
-    clones = stated("sybil", "Yes adds # near clones")
-    assert family_with_clones(defined(18, "accounts"), 0.7, clones) < 0.3
-    assert answer("sybil") == "One vote each"
-    apart = stated(18, "the parking question lie about # apart")
-    dimension, radius = stated(18, "gives # coordinates, so the radius comes to #")
+    near, far, apart = stated(
+        13, "about # apart, and different questions about #, so we put the half distance at #"
+    )
+    assert near < apart < far
+    dimension, radius = stated(13, "gives # coordinates, so the radius comes to #")
     assert cv.radius_for(apart, dimension) == approx(radius, abs=0.05)
 
 
@@ -239,17 +260,18 @@ def test_the_answers_in_numbers_agree_with_the_results_beside_them():
     mean, default, *groups = kept_back("real-flood")
     assert round(mean, 2) == stated("real-flood", "about # of the pairs") > default
     assert default > 2 * max(groups)
-    assert kept_back("real-twin")[-1] == stated(16, "has fallen from # to")
+    assert kept_back("real-twin")[-1] == stated(13, "has fallen from # to")
 
 
 @pytest.mark.parametrize(
     ("name", "said", "agrees"),
     [
         ("high-school", "Less", lambda rest, school: school < rest),
-        ("same-darts", "Algorithm 4", lambda *cells: cells[14] < cells[11]),
+        ("noisy-copies", "It fades away", lambda *x: x[0] < x[1] < x[2] < 0.9 * x[4] < x[3]),
+        ("who-gains-most", "A", lambda *x: x[2] - x[0] > 0.1 and x[6] == x[4]),
         ("other-aggregates", "None", lambda *moved: min(moved[::2]) > 5 * max(moved[1::2])),
         ("real-twin", "Nearly as much", lambda *gains: 0.85 < gains[-1] < 1),
-        ("shrunk-tasks", "No", lambda places: places > 10),
+        ("shrunk-tasks", "No", lambda plain, weighted: weighted > 10),
         ("questionnaire", "Maple", lambda *shares: shares[0] < 0.5 < shares[1]),
     ],
 )
@@ -261,7 +283,7 @@ def test_an_answer_in_words_agrees_with_the_result_beside_it(name, said, agrees)
 def test_the_recipe_for_sample_weights_works_on_real_records():
     from sklearn.datasets import load_wine
 
-    recipe = re.search(r"```python\n(from sklearn.*?)```", text_of(18), re.S)
+    recipe = re.search(r"```python\n(from sklearn.*?)```", text_of(13), re.S)
     records, labels = load_wine(return_X_y=True)
     scraped = np.repeat(np.arange(0, 178, 15), 30)  # With the wrong label, and a little noise.
     noise = np.random.default_rng(0).normal(1, 0.001, (len(scraped), 13))
@@ -272,22 +294,12 @@ def test_the_recipe_for_sample_weights_works_on_real_records():
     assert names["model"].score(*honest) > 0.9 > plain.score(*honest)
 
 
-def test_who_wins_the_game_of_epsilon_and_delta():
-    epsilon = stated(11, r"again, with $\varepsilon = #$")
-    few, more = stated(11, "may use only # points"), stated(11, "allow # points")
+def test_each_round_of_the_game_needs_a_smaller_delta_and_voronoi_wins_none():
+    def winning(rule, epsilon):
+        return [x for x in game.DELTAS if game.opponents_gap(rule, x) <= epsilon][:1]
 
-    def smallest_gap(rule, most):
-        return min(games.best_reply(rule, delta, most)[0] for delta in games.DELTAS)
-
-    def winning_deltas(rule, most):
-        return [x for x in games.DELTAS if games.best_reply(rule, x, most)[0] <= epsilon]
-
-    assert smallest_gap("local voting", 21) < min(games.EPSILON.options)
-    assert smallest_gap("Voronoi", 21) > max(games.EPSILON.options)
-    allowed = games.CROWDED_GAME.sliders["most"].options
-    assert allowed == (few, more, "any")
-    assert [winning_deltas("class-uniform", most)[:1] for most in allowed] == [[0.01], [0.002], []]
-    assert winning_deltas("local voting", few) == winning_deltas("local voting", "any")
+    assert [winning("local voting", x) for x in game.EPSILONS] == [[0.1], [0.02], [0.002]]
+    assert winning("Voronoi", max(game.EPSILONS)) == []
 
 
 def test_the_plane_runs_out_of_cells_at_the_fourth_disc():
@@ -309,18 +321,17 @@ def mean_estimate(points, r):
 
 
 def test_the_bias_of_one_dart():
-    *points, r = stated(9, "Take A at #, B at # and C at #, on a line with $r = #$")
-    mean, rounded, truth = stated(9, "estimate is #, or #, while the truth is #")
+    *points, r = stated(8, "Take A at #, B at # and C at #, on a line with $r = #$")
+    mean, rounded, truth = stated(8, "estimate is #, or #, while the truth is #")
     assert mean_estimate(points, r) == approx(mean)
     assert (round(mean, 3), round(cv.g_r(points, r)[2], 3)) == (rounded, truth)
-    assert cv.g_r(points, r)[2] == approx(stated(9, "instead of #. This estimator"))
 
-    points = stated(9, "the points lie at #, # and #")
-    rounded, truth = stated(9, "The average is #, and the true weight is #")
+    points = stated(8, "the points lie at #, # and #")
+    rounded, truth = stated(8, "The average is #, and the true weight is #")
     assert round(mean_estimate(points, r), 3) == rounded
     assert cv.g_r(points, r)[2] == approx(truth)
 
-    *points, r = stated("problems", "(lesson 9). Points lie on a line at #, # and #, and r = #")
+    *points, r = stated("problems", "(lesson 8). Points lie on a line at #, # and #, and r = #")
     mean, truth = stated("problems", "is **#**, which is more than the true #")
     assert (mean_estimate(points, r), cv.g_r(points, r)[2]) == approx((mean, truth))
 
@@ -328,36 +339,26 @@ def test_the_bias_of_one_dart():
 @pytest.mark.slow
 def test_further_copies_gain_little_in_the_plane():
     *counts, within = stated("many-copies", "from # copies to #, all within # of")
-    town = defined(12, "town")
+    town = defined(10, "town")
     few, many = (cv.worst_attack(town, "D", copies=m, within=within, r=1) for m in counts)
     assert many.after - many.before == approx(few.after - few.before, rel=0.03)
     assert answer("many-copies") == "It hardly changes"
 
 
-@pytest.mark.slow
 def test_an_attacker_gains_more_in_many_dimensions():
-    n, before = stated(12, "Take # points that are far apart, so that each weighs #")
-    copies, within = stated(12, "adds # copies within # of one of them")
-    low, high = stated("attack-in-100", "go from # dimensions to #")
-    alpha = stated(12, r"of lesson 11, with $\alpha = #$")
-
-    def gain(d, r, rule="g_r"):
-        points = np.outer(100 * np.arange(n), np.eye(d)[0])
-        attack = cv.worst_attack(points, 0, copies=copies, within=within, r=r, rule=rule)
-        assert attack.before == approx(before)
-        return attack.after - before
-
-    plane, space = (gain(d, cv.radius_for(1, d)) for d in (low, high))
-    assert 1.5 * plane < space < 0.55 < gain(high, cv.radius_for(1, low))
-    assert (1 + copies) / (n + copies) - before == approx(stated(12, "give a gain of #"))
-    on_graphs = [gain(d, alpha, "class_uniform") for d in (low, high)]
-    assert plane < on_graphs[0] == approx(on_graphs[1], abs=0.015)
+    n, before = stated(10, "Take # points that are far apart, so that each weighs #")
+    copies = stated(10, "adds # copies within")
+    assert (1 + copies) / (n + copies) - before == approx(stated(10, "give a gain of #"))
+    fixed, adjusted, on_graphs = np.reshape(kept_back("attack-in-100"), (3, 3)).T
+    assert fixed[-1] > 0.55
+    assert 1.5 * adjusted[0] < adjusted[1] == approx(adjusted[2], abs=0.011)
+    assert on_graphs.max() == on_graphs[0]
 
 
 @pytest.mark.slow
 def test_exact_copies_multiply_the_weight_of_a_point_in_a_crowd():
-    close, far = stated(12, "# points lie almost on top of each other, and # more lie far")
-    before, factor = stated(12, "weighed about # before, so it has multiplied its weight by #")
+    close, far = stated(10, "# points lie almost on top of each other, and # more lie far")
+    before, factor = stated(10, "weighed about # before, so it has multiplied its weight by #")
     points = [*(1e-4 * np.arange(close)), *(10 + 10 * np.arange(far))]
     attack = cv.worst_attack(points, 2, copies=400, within=0, r=1)
     assert (attack.before, attack.after) == approx((before, factor * before), abs=0.005)
@@ -366,8 +367,8 @@ def test_exact_copies_multiply_the_weight_of_a_point_in_a_crowd():
 def test_descriptions_halve_a_twins_gain():
     scores, points = cv.load_example("mteb").table, cv.course.data("mteb-descriptions")
     originals = [task for task in scores if not task.endswith(".v2")]
-    n = stated(16, "from the # original tasks")
-    r = cv.radius_for(stated(16, "a half distance of # lies"), stated(16, "embedding of # numbers"))
+    n = stated(13, "from the # original tasks")
+    r = cv.radius_for(stated(13, "a half distance of # lies"), stated(13, "embedding of # numbers"))
 
     def weigh(tasks):
         return cv.g_r(points.loc[tasks], r, seed=0)
@@ -376,52 +377,27 @@ def test_descriptions_halve_a_twins_gain():
     for twin in scores.columns.difference(originals):
         task, after = twin.removesuffix(".v2"), weigh([*originals, twin])
         gains.append((after[task] + after[twin] - before[task]) / (2 / (n + 1) - 1 / n))
-    assert (len(originals), len(gains)) == (n, stated(16, "# of its tasks have a second version"))
-    assert np.mean(gains) == approx(stated(16, "to about #. The rule"), abs=0.03)
+    assert (len(originals), len(gains)) == (n, stated(13, "# of its tasks have a second version"))
+    assert np.mean(gains) == approx(stated(13, "to about #. The rule"), abs=0.03)
 
 
 def test_the_house_votes():
     votes = cv.course.data("house-votes")
     trio = ["el-salvador-aid", "aid-to-nicaraguan-contras", "mx-missile"]
-    assert votes[trio[0]].corr(votes[trio[1]]) == approx(stated(19, "correlate at #"), abs=0.005)
+    assert votes[trio[0]].corr(votes[trio[1]]) == approx(stated(15, "correlate at #"), abs=0.005)
     centred = (votes - votes.mean()).fillna(0)
     columns = centred / np.linalg.norm(centred, axis=0)
     lean = columns.loc["democrat"].mean()
     assert lean.abs().idxmin() == "water-project-cost-sharing"
     points = (columns * np.sign(lean)).T
-    closest, half = stated(19, "real questions lie # apart. A half distance of #")
+    closest, half = stated(
+        15, "lie # apart, with their gaps counted as above. A half distance of #"
+    )
     assert pdist(points).min() == approx(closest, abs=0.005)
-    assert len(votes) == stated(19, "each of the # members")
+    assert len(votes) == stated(15, "each of the # members")
     weights = cv.g_r(points, cv.radius_for(half, len(votes)), seed=0)
-    weighed, plain = stated(19, "get about # together instead of #")
+    weighed, plain = stated(15, "get about # together instead of #")
     assert (weights[trio].sum(), len(trio) / len(points)) == approx((weighed, plain), abs=0.005)
-
-
-@pytest.mark.slow
-def test_deleting_duplicates_beats_the_weights_on_mislabelled_digits():
-    from sklearn.datasets import load_digits
-    from sklearn.linear_model import LogisticRegression
-
-    taken = stated(18, "We took # of scikit-learn's")
-    copies, originals = stated(18, "added # noisy copies of # of them, half with wrong labels")
-    pixels, digits = load_digits(return_X_y=True)
-    rng = np.random.default_rng(0)
-    train, test = np.split(rng.permutation(len(pixels)), [taken])
-    copied = np.repeat(train[:originals], copies // originals)
-    noise = rng.normal(0, 0.02, (copies, 64))
-    records = np.vstack([pixels[train] / 16, pixels[copied] / 16 + noise])
-    labels = np.append(digits[train], (digits[copied] + (np.arange(copies) < copies / 2)) % 10)
-
-    def accuracy(weights):
-        model = LogisticRegression(max_iter=300).fit(records, labels, sample_weight=weights)
-        return model.score(pixels[test] / 16, digits[test])
-
-    radii = [cv.radius_for(half, 64) for half in (0.5, 1, 2)]
-    weighted = [accuracy(cv.g_r(records, r, samples=256, seed=0).as_sample_weight()) for r in radii]
-    is_repeat = np.tril(squareform(pdist(records)) < 0.5, -1).any(axis=1)
-    assert accuracy(None) == approx(stated(18, "then got # of new digits"), abs=0.006)
-    assert max(weighted) == approx(stated(18, "three radii, it got #"), abs=0.006)
-    assert accuracy(1.0 - is_repeat) > stated(18, "it got over #")
 
 
 def test_the_model_answer_by_hand():

@@ -20,7 +20,7 @@ def lab(monkeypatch, capsys):
         return capsys.readouterr().out
 
     monkeypatch.setattr(cli, "_serve", lambda arguments: 0)
-    assert "Copied 20" in run()
+    assert "Copied 16" in run()
     return run
 
 
@@ -80,3 +80,10 @@ def test_a_notebook_under_another_name_is_left_alone(lab):
     renamed.write_text(mine := json.dumps(stamped_earlier()))
     assert renamed.name not in lab()
     assert renamed.read_text() == mine
+
+
+def test_a_lesson_that_has_left_the_course_is_named_and_kept(lab):
+    Path("course/19-gone.ipynb").write_bytes(SHIPPED.read_bytes())
+    Path("course/20-mine.ipynb").write_text("{}")
+    assert "so some cells may fail: 19-gone.ipynb. " in lab()
+    assert Path("course/19-gone.ipynb").exists()

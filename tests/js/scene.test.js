@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { numberIn } from "../../cloneviz/course/static/answer_field.js";
 import { Refusal, shortenApart } from "../../cloneviz/widgets/static/basics.js";
 import { checkScene } from "../../cloneviz/widgets/static/checks.js";
 import * as edits from "../../cloneviz/widgets/static/edits.js";
@@ -127,4 +128,10 @@ test("similar names stay apart when they are shortened", () => {
     "…world history (5…",
     "A",
   ]);
+});
+
+test("an answer's field reads numbers as people write them", () => {
+  const written = ["0.25", " 1 / 4 ", "25%", "0,25", "¼", "1/2/2", "2,000", "−3"];
+  assert.deepEqual(written.map(numberIn), [0.25, 0.25, 0.25, 0.25, 0.25, 0.25, 2000, -3]);
+  assert.ok(["", "a quarter", "1/", "1½", "0.2 0.3"].map(numberIn).every(Number.isNaN));
 });

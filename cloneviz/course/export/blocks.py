@@ -72,8 +72,7 @@ def run(notebook: Any, folder: Path) -> None:
     client.on_cell_execute = watch
     client.on_cell_executed = lambda **_: started[-1][1].cancel()
     client.shutdown_kernel = "immediate"
-    # nbclient would answer Ctrl+C by pulling the kernel from under its own feet.
-    client.on_notebook_start = lambda **_: signal.signal(signal.SIGINT, signal.default_int_handler)
+    client.on_notebook_start = _restore_ctrl_c
     try:
         client.execute(env=os.environ | {"TQDM_DISABLE": "1", EXPORTING: "1"})
     except CellExecutionError as error:
@@ -87,6 +86,12 @@ def run(notebook: Any, folder: Path) -> None:
     finally:
         for _, timer in started:
             timer.cancel()
+
+
+def _restore_ctrl_c(**_: Any) -> None:
+    """Left to itself, nbclient would pull the kernel from under its own feet."""
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def blocks_of(notebook: Any, folder: Path, form: str) -> list[Block]:
@@ -162,7 +167,8 @@ class _Cell(NamedTuple):
         is_only_a_name = re.fullmatch(r'cv\.course\.\w+\("[\w-]*"\)', cell.source.strip())
         is_left_out = "remove-input" in tags(cell) or is_setup or holds_answer or is_only_a_name
         if "show-input" in tags(cell) or not (is_folded or is_left_out):
-            yield from [Block("code", from_code(cell.source)), *shown]
+            without_question = re.sub(r"\ncv\.course\.predict\(.*\Z", "", cell.source)
+            yield from [Block("code", from_code(without_question)), *shown]
         else:
             yield from shown
             yield from [] if is_left_out else [Block("folded code", from_code(cell.source))]

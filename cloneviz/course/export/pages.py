@@ -126,7 +126,7 @@ def _cover(lesson: Lesson) -> bytes:
 def _front_figure(is_wanted: bool) -> Block | None:
     if not is_wanted:
         return None
-    explorer = Explorer(FRONT_SCENE, controls=["clone", "undo"])
+    explorer = Explorer(FRONT_SCENE, rules=["uniform", "g_r"], controls=["clone", "undo"])
     return Block("figure", "", packed(explorer.get_state()))
 
 

@@ -71,7 +71,7 @@ FAIRNESS_GAME = Design(
     fairness_game,
     {
         "delta": Slider("your δ", DELTAS, buttons=("Larger δ", "Smaller δ")),
-        "epsilon": Slider("ε", EPSILONS),
+        "epsilon": Slider("ε", EPSILONS, buttons=("Larger ε", "Smaller ε")),
         "rule": Slider("rule", tuple(RULES)),
     },
 )

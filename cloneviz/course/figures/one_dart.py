@@ -65,7 +65,7 @@ def algorithm_1(points: Floats, rng: np.random.Generator) -> Iterator[Step]:
     yield Step("np.mean(1 / depth", said, [*discs(points, lit=inside), dart])
     votes = np.array([paper.vote(points, x, R, u) for x, u in zip(points, offsets, strict=True)])
     sprays = [spray(*each) for each in zip(points, offsets, COLOURS, strict=False)]
-    said = f"{DARTS} such darts score {votes[0]:.2f} on average. That is A's tally."
+    said = f"{DARTS} such darts score {votes[0]:.2f} on average. That estimates A's tally."
     yield Step("np.mean(1 / depth", said, [*discs(points), *sprays[0], dart])
     everything = [*discs(points), *(mark for marks in sprays for mark in marks)]
     said = (

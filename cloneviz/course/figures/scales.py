@@ -144,8 +144,8 @@ def over_radii(nu: str, alpha: float) -> Drawing:
             )
     off = np.abs(curves[closest] - weights).max()
     caption = (
-        f"Each weight is its curve's average under ν. The single radius {RADII[closest]:.2f} gives "
-        f"all six points the same weights, to within {off:.3f}."
+        f"Each weight is its curve's average under ν. The single radius {RADII[closest]:.2f} "
+        f"matches all six averages to within {off:.3f}."
     )
     return Drawing(caption, [chart.panel(marks), Panel(460, 240, bars)])
 

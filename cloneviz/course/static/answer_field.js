@@ -47,10 +47,12 @@ export function render({ model, el }) {
   );
   const outcome = html("div", { class: "cv-outcome", role: "status" });
   const check = html("button", { type: "submit" }, "Check");
-  const form = html("form", { class: "cv-buttons" }, "Your answer:", ...fields, check);
+  const label = fields.length > 1 ? "Your answers, in order:" : "Your answer:";
+  const form = html("form", { class: "cv-buttons" }, label, ...fields, check);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const typed = fields.map(({ value }) => value);
+    if (typed.some((text) => !text.trim())) return report(outcome, "Fill in every field.");
     const isReadable = !ranges || typed.map(numberIn).every(Number.isFinite);
     const reply = replies.find((each) => fits(each, typed));
     report(outcome, reply?.hint ?? (isReadable ? hint : NOT_A_NUMBER));

@@ -78,7 +78,7 @@ export class AxiomPanel {
     );
     set(this.statement, { text: describeAxiom(open) });
     const hasCurve = open.verdicts.some(({ curve }) => curve);
-    const hint = "Move along a curve to watch, or select another point to test.";
+    const hint = "Move along a curve.";
     set(this.hint, { text: hasCurve ? hint : "" });
     return open;
   }
