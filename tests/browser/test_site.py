@@ -35,6 +35,7 @@ LESSONS = sorted(lessons_folder().glob("*.ipynb"))
 NAMES = [path.stem for path in LESSONS]
 CUT_OFF = """[document.documentElement, ...document.querySelectorAll("pre, .wide, .cv-prediction")]
     .filter(x => x.scrollWidth > x.clientWidth + 1).map(x => x.innerText.slice(0, 50))"""
+MARKUP = "all => all.map(x => x.innerHTML)"
 # For each exercise that asks for a scene, where its points are to be dragged.
 SOLVED = {
     "heavy-point": {"C": (0.1, 0.1)},
@@ -77,13 +78,13 @@ def use_every_figure(page, by_touch):
         getattr(box.get_by_role("button").first, "tap" if by_touch else "click")()
         expect(box).to_contain_text("Your guess")
     for frame in page.locator(".cv-frame:not(:has(.cv-goal))").all():
-        drawn = frame.locator(".cv-panes, .cv-panels")
+        drawn = frame.locator(".cv-panes, .cv-telling, .cv-panels")
         controls = (
             "input[type=range], .cv-grip circle:first-child, .cv-pane:first-child .cv-selected"
         )
         for control in frame.locator(controls).filter(visible=True).all():
             control.evaluate("x => x.scrollIntoView({block: 'center'})")
-            before, box = drawn.inner_html(), control.bounding_box()
+            before, box = drawn.evaluate_all(MARKUP), control.bounding_box()
             if control.get_attribute("type"):
                 control.press("End" if control.input_value() == "0" else "Home")
             elif by_touch:
@@ -94,7 +95,7 @@ def use_every_figure(page, by_touch):
                 page.mouse.down()
                 page.mouse.move(box["x"] + 70, box["y"] + box["height"] / 2, steps=2)
                 page.mouse.up()
-            assert drawn.inner_html() != before
+            assert drawn.evaluate_all(MARKUP) != before
         assert frame.locator("[data-behind], .cv-notice:visible").count() == 0
         assert "need Python" not in frame.inner_text()
 
