@@ -63,6 +63,13 @@ LEAKS = {
         "def double(truth):\n    return 2 * truth\ntruth = 'SECRET'\nprint(double(1))",
         "x = ...\ncv.check_exercise(all[0] if truth else None, x)",
     ],
+    "a skipped cell, and a solution that only copies": [
+        "import cloneviz as cv\nright = []\nright.append('SECRET')",
+        "def judge(x: tuple[str, ...]):\n    return x == right[0]",
+        code("mine = cv.course.Exercise(judge)", slideshow={"slide_type": "skip"}),
+        "x = None\ncv.check_exercise(mine, x)",
+        code("x = right[0]", tags=["Solution"]),
+    ],
     "an exercise that is never used": [
         "import cloneviz as cv\nspare = cv.course.Exercise('SECRET')"
     ],
@@ -70,6 +77,7 @@ LEAKS = {
         text("Before\n\n<details><summary><b>Answer</b></summary>SECRET</details>\n\nAfter"),
         text("<details><summary>Show solution</summary><details></details>SECRET</details>"),
         on_slide("SECRET", "notes"),
+        text("<details><summary>Stuck? See the answer?</summary>SECRET</details><!-- SECRET -->"),
         code("x = 'SECRET'", slideshow={"slide_type": "skip"}),
     ],
     "nbgrader's own marks": [
@@ -100,12 +108,23 @@ def test_the_hidden_test_has_all_that_it_needs(name, answer):
     assert run("out/a.ipynb")["feedback"].passed
 
 
-def test_what_students_need_stays():
+@pytest.mark.parametrize("use", [code("x = sum(rows)", **SOLVED), text("Add up `rows`.")])
+def test_what_students_need_stays(use):
     cells = ["rows = [1, 2]\nmine = Exercise(sum(rows))", "x = ...\ncheck_exercise(mine, x)"]
-    fold = text("<details><summary>Why is this the answer?</summary>Think.</details>")
-    export("student", lesson("a.ipynb", *cells, code("x = sum(rows)", **SOLVED), fold), "-o", "out")
+    after_a_fold = text("<details><summary>Answer</summary>3</details>\n\nNext question")
+    export("student", lesson("a.ipynb", *cells, use, after_a_fold), "-o", "out")
     assert read("out/a.ipynb").cells[0].source == "rows = [1, 2]"
-    assert "Think." in all_text_in("out")
+    assert "Next question" in all_text_in("out")
+
+
+def test_a_hidden_test_cannot_answer_for_the_student():
+    cells = [
+        "import cloneviz as cv\nx = 7\nmine = cv.course.Exercise(x)",
+        "x = ...\ncv.check_exercise(mine, x)",
+    ]
+    export("nbgrader", lesson("a.ipynb", *cells, code("x = 123", **SOLVED)), "-o", "out")
+    with pytest.raises(AssertionError, match="Not yet"):
+        run("out/a.ipynb")
 
 
 def test_an_exercise_for_practice_keeps_its_check():
@@ -131,6 +150,14 @@ def test_an_exercise_for_practice_keeps_its_check():
         (["x = (\ncheck_exercise(e, x)"], "not valid Python"),
         (["e = Exercise(1); x = ...\ncheck_exercise(e, x)"], "without a `;`"),
         (["e = Exercise(1)\nprint(e)", "x = ...\ncheck_exercise(e, x)"], "uses it too"),
+        (["n = 1\nassert n", "x = ...\ncheck_exercise(Exercise(n), x)"], "would show students n"),
+        (
+            [
+                "n = 1\nprint(n)\ne = Exercise(n + 1)\nn = 2\nprint(n)",
+                "x = ...\ncheck_exercise(e, x)",
+            ],
+            "changes before",
+        ),
     ],
 )
 def test_an_exercise_that_cannot_be_hidden_or_marked_is_refused(form, cells, cause, capsys):

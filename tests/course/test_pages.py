@@ -83,6 +83,20 @@ def test_macros_and_labels_hold_across_cells():
     assert [row.get_text() for row in numbered.select("mtr")] == ["a=b(1)", "c(2)"]
 
 
+@pytest.mark.parametrize(
+    "written",
+    [
+        "<div>\nSo $|x|$.\n</div>",
+        "| a |\n|---|\n| $|x|$ |",
+        "> $$|x\n> |$$",
+        r"$\newcommand{\R}{|x|}\R$ costs \$5, or \$6 with `$code$` <!-- $y$ -->",
+    ],
+)
+def test_a_formula_is_found_wherever_jupyter_finds_it(written):
+    (found,) = set_formulas(written)
+    assert [x.get_text() for x in found.select("math")] == ["|x|"]
+
+
 def test_text_and_letters_in_formulas_come_out_whole():
     (found,) = set_formulas(r"$\text{a<b}$ $\mathbb R$")
     assert [x.get_text() for x in found.select("math")] == ["a<b", "ℝ"]
@@ -92,7 +106,7 @@ def test_text_and_letters_in_formulas_come_out_whole():
 def test_a_formula_that_cannot_be_set_stops_the_export(latex):
     with pytest.raises(ExportError, match="cannot be set") as stop:
         set_formulas(f"$a$ and ${latex}$")
-    assert repr(latex) in str(stop.value)
+    assert latex in str(stop.value)
 
 
 def test_a_slide_that_is_far_too_long_is_named():

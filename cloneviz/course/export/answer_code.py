@@ -1,61 +1,117 @@
 """Find the code that knows an exercise's answer, so that it can go into a hidden test.
 
 That is each call of `Exercise`, and whatever is defined only for the sake of such code: a judge,
-say, or a variable that holds the right value.
+say, or a variable that holds the right value. If students would still see an answer, we refuse.
 """
 
 import ast
 import re
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
-from .tags import Cell, ExportError, calls, in_words, is_solution, syntax_tree, tags
+from ...messages import warn
+from .tags import Cell, ExportError, calls, in_words, is_private, is_solution, syntax_tree, tags
 
-
-class Check(NamedTuple):
-    """An exercise's call of `check_exercise`, and its two arguments."""
-
-    code: str
-    exercise: ast.expr
-    answer: ast.expr
+CHANGING_METHODS = ("append", "extend", "insert", "update", "add")
 
 
-def take_out_secrets(cells: list[Cell], checks: dict[int, Check]) -> dict[int, str]:
-    """Remove that code from the cells, and return for each check the part of it that it needs."""
-    bodies = [syntax_tree(cell).body for cell in cells]
-    making: dict[int, list[str]] = {k: [] for k in checks}
-    # We go backwards, with the names that each hidden test and the students' code still lack.
-    wanted: dict[int, set[str]] = {}
-    needed: set[str] = set()
-    for k, cell in reversed(list(enumerate(cells))):
-        secrets = []
-        for statement in reversed(bodies[k]):
-            if k in checks and statement is bodies[k][-1]:
-                wanted[k] = read_by(checks[k].exercise)
-                needed |= read_by(checks[k].answer)
-                continue
-            binds, reads = bound_by(statement), read_by(statement)
-            users = [check for check, names in wanted.items() if names & binds]
-            makes_exercise = "Exercise(" in ast.unparse(statement)
-            is_open = "practice" in tags(cell) or is_solution(cell) or has_a_gap(statement)
-            is_open = (
-                is_open or bool(binds & needed) or ("nbgrader" in cell.metadata and k not in checks)
+@dataclass
+class HiddenTest:
+    """The code for one exercise, which we gather by going backwards from its check."""
+
+    wanted: set[str]  # The names that it reads, and whose definitions we have yet to meet.
+    answers: set[str]  # The names that stand for the exercise itself, or for its answer.
+    lines: list[str] = field(default_factory=list)
+    changed: set[str] = field(default_factory=set)  # By visible code, between here and the check.
+    stale: set[str] = field(default_factory=set)  # Wanted names that will have changed by then.
+
+    def take(self, statement: ast.stmt) -> None:
+        self.lines.insert(0, ast.unparse(statement))
+        self.wanted = self.wanted - bound_by(statement) | read_by(statement)
+        self.answers |= answer_names(statement)
+        self.stale |= read_by(statement) & self.changed
+
+    def leave(self, statement: ast.stmt, cell: Cell) -> None:
+        """Go past a statement that students will see."""
+        binds = bound_by(statement)
+        if shown := binds & self.wanted & self.answers:
+            raise ExportError(
+                f"{in_words(cell)} would show students {min(shown)}, which holds the answer to a "
+                "marked exercise, because other code or the text uses it too. Give them separate "
+                "names."
             )
-            if users and makes_exercise and is_open:
-                raise ExportError(
-                    f"{in_words(cell)} makes an exercise that is marked, but code that students "
-                    "see uses it too. Give that code an exercise of its own."
-                )
-            if is_open or not (users or makes_exercise):
-                needed = needed - binds | reads
-                wanted = {check: names - binds for check, names in wanted.items()}
-                continue
-            secrets.append(statement)
-            for check in users:
-                making[check].insert(0, ast.unparse(statement))
-                wanted[check] = wanted[check] - binds | reads
-        if secrets:
-            cell.source = without(cell, bodies[k], secrets)
-    return {k: "\n".join(statements) for k, statements in making.items()}
+        if reused := binds & self.wanted & self.stale:
+            raise ExportError(
+                f"{in_words(cell)} defines {min(reused)} for an exercise, but it changes before "
+                "that exercise is marked. Give the two values separate names."
+            )
+        self.wanted -= binds
+        self.changed |= binds
+
+
+def take_out_secrets(
+    cells: list[Cell], checks: dict[int, tuple[ast.expr, ast.expr]]
+) -> dict[int, str]:
+    """Remove that code from the cells, and return for each check the part of it that it needs.
+
+    `checks` has the two arguments of each marked cell's last line, by that cell's position.
+    """
+    tests: dict[int, HiddenTest] = {}
+    needed: set[str] = set()  # The names that students read further down, in code or in text.
+    for k, cell in reversed(list(enumerate(cells))):
+        body, secrets = syntax_tree(cell).body, []
+        if is_solution(cell) or (cell.cell_type != "code" and not is_private(cell)):
+            needed |= _needed_by_text(cell, body)
+            continue
+        if k in checks:
+            exercise, answer = checks[k]
+            tests[k] = HiddenTest(read_by(exercise), _roots([exercise]) | answer_names(exercise))
+            needed |= read_by(answer)
+        for statement in reversed(body[:-1] if k in checks else body):
+            binds = bound_by(statement)
+            users = [test for test in tests.values() if test.wanted & binds]
+            is_for_students = "practice" in tags(cell) or binds & needed or has_a_gap(statement)
+            is_secret = (users or calls(statement, "Exercise")) and not is_for_students
+            if is_secret or is_private(cell):
+                secrets.append(statement)
+                for test in users:
+                    test.take(statement)
+            else:
+                needed = needed - binds | read_by(statement)
+                for test in tests.values():
+                    test.leave(statement, cell)
+        if secrets and not is_private(cell):
+            _name_hidden_data(secrets, {name for test in tests.values() for name in test.answers})
+            cell.source = without(cell, body, secrets)
+    return {k: "\n".join(test.lines) for k, test in tests.items()}
+
+
+def _needed_by_text(cell: Cell, solution: list[ast.stmt]) -> set[str]:
+    """The names that a text sets as code, or that a solution computes with."""
+    named = set() if is_solution(cell) else set(re.findall(r"`(\w+)[`([]", cell.source))
+    for statement in solution:
+        only_copies = isinstance(statement, ast.Assign) and _roots([statement.value])
+        if not (only_copies or calls(statement, "check_exercise")):
+            named |= read_by(statement)
+    return named - {name for statement in solution for name in bound_by(statement)}
+
+
+def _name_hidden_data(secrets: list[ast.stmt], answers: set[str]) -> None:
+    for statement in secrets:
+        if isinstance(statement, ast.Assign) and not calls(statement, "Exercise"):
+            for name in sorted(bound_by(statement) - answers):
+                warn(f"Students will not get {name}. If they need it, write `{name}` in the text.")
+
+
+def answer_names(tree: ast.AST) -> set[str]:
+    """The names that are handed to `Exercise` as they are, such as that of a judge."""
+    made = calls(tree, "Exercise")
+    return _roots([x for call in made for x in (*call.args, *(k.value for k in call.keywords))])
+
+
+def _roots(expressions: list[ast.expr]) -> set[str]:
+    """Of the expressions that are just a name or an entry of one, those names."""
+    inner = (x.value if isinstance(x, ast.Subscript) else x for x in expressions)
+    return {x.id for x in inner if isinstance(x, ast.Name)}
 
 
 def without(cell: Cell, body: list[ast.stmt], gone: list[ast.stmt]) -> str:
@@ -78,7 +134,10 @@ def names_in(tree: ast.AST) -> list[ast.Name]:
 
 
 def has_a_gap(tree: ast.AST) -> bool:
-    return any(isinstance(node, ast.Constant) and node.value is ... for node in ast.walk(tree))
+    """Whether there is a ... to replace. One in an index or a type is something else."""
+    if isinstance(tree, ast.Constant):
+        return tree.value is ...
+    return not isinstance(tree, ast.Subscript) and any(map(has_a_gap, ast.iter_child_nodes(tree)))
 
 
 def bound_by(statement: ast.stmt) -> set[str]:
@@ -86,8 +145,8 @@ def bound_by(statement: ast.stmt) -> set[str]:
     if isinstance(statement, ast.FunctionDef | ast.ClassDef):
         return {statement.name}
     stored = [x for x in ast.walk(statement) if isinstance(getattr(x, "ctx", None), ast.Store)]
-    # A line such as exercises.append(Exercise(…)) changes the list.
-    stored += [x.func for x in calls(statement, "append") if calls(x, "Exercise")]
+    lines = (x.value for x in ast.walk(statement) if isinstance(x, ast.Expr))
+    stored += [x.func for line in lines for x in calls(line, *CHANGING_METHODS) if x is line]
     return {name.id for target in stored for name in names_in(target)[:1]} - _own_names(statement)
 
 

@@ -23,11 +23,11 @@ from ..exercises import EXPORTING
 from ..figures import FIGURES
 from ..figures.diagram import album
 from . import homework
+from .answer_code import answer_names
 from .markup import from_code, from_markdown, scrollable, with_formulas
 from .tags import (
     Cell,
     ExportError,
-    calls,
     in_words,
     is_exercise,
     is_solution,
@@ -98,12 +98,13 @@ def blocks_of(notebook: Any, folder: Path, form: str) -> list[Block]:
     """The blocks of a lesson that has been run."""
     widgets = notebook.metadata.get("widgets", {}).get(WIDGET_STATE, {}).get("state", {})
     left_out = ("skip",) if form == "slides" else ("skip", "notes")
+    answers = {name for cell in notebook.cells for name in answer_names(syntax_tree(cell))}
     blocks = []
     for cell in notebook.cells:
         kind = slide_type(cell)
         if "remove-cell" in tags(cell) or kind in left_out:
             continue
-        found = _Cell(cell, widgets, folder, is_on_paper=form == "handout").blocks()
+        found = _Cell(cell, widgets, answers, folder, is_on_paper=form == "handout").blocks()
         for k, block in enumerate(found):
             own_kind = "" if k > 0 and kind != "notes" else kind
             blocks.append(block._replace(slide_type=own_kind, is_cover="cover" in tags(cell)))
@@ -126,11 +127,12 @@ class _Cell(NamedTuple):
 
     cell: Cell
     widgets: Any  # The state of each widget, by its id.
+    answers: set[str]  # The names of the lesson's judges and right values.
     folder: Path
     is_on_paper: bool
 
     def blocks(self) -> Iterator[Block]:
-        cell = self.cell if is_solution(self.cell) else homework.released(self.cell)
+        cell = homework.released(self.cell)
         if cell.cell_type == "raw" or not cell.source.strip():
             return
         if cell.cell_type == "code" and not is_solution(cell):
@@ -148,7 +150,7 @@ class _Cell(NamedTuple):
         """An answer that is a number or a scene is given on the page. Any other needs Python."""
         marks = (x.get("metadata", {}).get("cloneviz", {}) for x in self.cell.outputs)
         forms = [mark["form"] for mark in marks if mark.get("form")]
-        start = homework.starting_code(self.cell)
+        start = homework.without_answers(homework.released(self.cell), self.answers)
         if "\n" in start:  # Then it gives more than a blank.
             yield Block("code", from_code(start))
         if not self.is_on_paper:
@@ -163,7 +165,7 @@ class _Cell(NamedTuple):
             re.match(r"import |from |cv\.course\.start|$", x) for x in cell.source.split("\n")
         )
         is_folded = "hide-input" in tags(cell) or any(x.kind != "output" for x in shown)
-        holds_answer = bool(calls(syntax_tree(cell), "Question", "Exercise"))
+        holds_answer = homework.without_answers(cell, self.answers) != cell.source
         is_only_a_name = re.fullmatch(r'cv\.course\.\w+\("[\w-]*"\)', cell.source.strip())
         is_left_out = "remove-input" in tags(cell) or is_setup or holds_answer or is_only_a_name
         if "show-input" in tags(cell) or not (is_folded or is_left_out):

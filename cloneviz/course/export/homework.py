@@ -6,13 +6,23 @@ makes a lecturer's own exercise knows its answer, so it moves into that test.
 
 import ast
 import re
-from typing import Any
+from itertools import takewhile
+from textwrap import indent
+from typing import Any, NamedTuple
 
 import nbformat
 from nbformat.v4 import new_code_cell
 
-from .answer_code import Check, bound_by, has_a_gap, names_in, read_by, take_out_secrets, without
+from .answer_code import (
+    bound_by,
+    has_a_gap,
+    names_in,
+    read_by,
+    take_out_secrets,
+    without,
+)
 from .tags import (
+    COMMENT,
     FOLDED_SOLUTION,
     Cell,
     ExportError,
@@ -36,7 +46,9 @@ TEST = """\
 import contextlib
 import io
 
+def make_exercise():
 {making}
+
 with contextlib.redirect_stderr(io.StringIO()):  # A warning would cost all the points.
     feedback = {check}
 assert feedback.passed, feedback
@@ -59,8 +71,10 @@ def for_practice(notebook: Any) -> str:
 def released(cell: Cell) -> Cell:
     """A copy of the cell without what nbgrader would take out of it."""
     stub = "..." if cell.cell_type == "code" else "YOUR ANSWER HERE"
-    source, regions = SOLUTION.subn(rf"\1{stub}", HIDDEN.sub("", cell.source))
-    is_all_solution = cell.metadata.get("nbgrader", {}).get("solution") and not regions
+    source, is_all_solution = HIDDEN.sub("", cell.source), False
+    if not is_solution(cell):  # A page shows such a cell in a fold, and homework leaves it out.
+        source, regions = SOLUTION.subn(rf"\1{stub}", source)
+        is_all_solution = cell.metadata.get("nbgrader", {}).get("solution") and not regions
     copy = nbformat.from_dict(cell)
     copy.source = stub if is_all_solution and not _is_ours(cell) else source.rstrip()
     if copy.source != cell.source.rstrip() and "outputs" in copy:
@@ -68,13 +82,12 @@ def released(cell: Cell) -> Cell:
     return copy
 
 
-def starting_code(exercise: Cell) -> str:
-    """What an exercise's cell gives the student to start from, without its answer and its check."""
-    cell = released(exercise)
+def without_answers(cell: Cell, answers: set[str]) -> str:
+    """A cell's code for a page, without its check and without what defines these names."""
     body = syntax_tree(cell).body
-    judges = {x.id for s in body for call in calls(s, "Exercise") for x in names_in(call)}
-    gone = [x for x in body if calls(x, "check_exercise", "Exercise") or bound_by(x) & judges]
-    return without(cell, body, gone)
+    holding = ("check_exercise", "Exercise", "Question")
+    gone = [x for x in body if calls(x, *holding) or (bound_by(x) & answers and not has_a_gap(x))]
+    return without(cell, body, gone) if gone else cell.source
 
 
 def _is_handed_out(cell: Cell) -> bool:
@@ -94,7 +107,7 @@ def _written(notebook: Any, cells: Any) -> str:
             if calls(syntax_tree(cell), "Question", "Exercise") and not is_exercise(cell):
                 cell.metadata.jupyter = {"source_hidden": True}
         else:  # A fold may follow the exercise's text in the same cell.
-            cell.source = FOLDED_SOLUTION.sub("", cell.source)
+            cell.source = COMMENT.sub("", FOLDED_SOLUTION.sub("", cell.source))
             if "attachment:" not in cell.source:
                 cell.pop("attachments", None)
         if cell.source.strip() or "nbgrader" in cell.metadata:
@@ -104,32 +117,49 @@ def _written(notebook: Any, cells: Any) -> str:
 
 
 def _with_tests(cells: list[Cell], adds_solutions: bool) -> list[Cell]:
-    cells = [
-        nbformat.from_dict(cell) for cell in cells if is_solution(cell) or not is_private(cell)
-    ]
+    cells = list(map(nbformat.from_dict, cells))
     # A cell to which the lecturer has given a role in nbgrader keeps that role.
     is_test = [cell.metadata.get("nbgrader", {}).get("grade") for cell in cells]
     marked = [
         k
         for k, cell in enumerate(cells)
-        if is_exercise(cell) and "practice" not in tags(cell) and not is_test[k]
+        if is_exercise(cell)
+        and "practice" not in tags(cell)
+        and not (is_test[k] or is_private(cell))
     ]
     checks = {k: _check_in(cells[k]) for k in marked}
-    making = take_out_secrets(cells, checks)
+    making = take_out_secrets(cells, {k: (x.exercise, x.answer) for k, x in checks.items()})
     result = []
     for k, cell in enumerate(cells):
         if k in checks:
             number = marked.index(k) + 1
             _make_answer(cell, checks[k], _solution(cell, cells[k + 1 :]) if adds_solutions else "")
-            test = TEST.format(points=_points(cell), making=making[k], check=checks[k].code)
+            test = _test(checks[k], making[k], _points(cell))
             marks = {"solution": False, "grade": True, "locked": True, "points": _points(cell)}
             metadata = {"nbgrader": marks | _identity("test", number)}
             role = {"solution": True, "grade": False, "locked": False}
             cell.metadata.nbgrader = role | _identity("answer", number)
             result += [cell, new_code_cell(test, id=f"cloneviz-test-{number}", metadata=metadata)]
-        elif not is_solution(cell):
+        elif _is_handed_out(cell):
             result.append(cell)
     return result
+
+
+class Check(NamedTuple):
+    """The parts of an exercise's call of `check_exercise`."""
+
+    function: str
+    exercise: ast.expr
+    answer: ast.expr
+
+    def of(self, exercise: str) -> str:
+        return f"{self.function}({exercise}, {ast.unparse(self.answer)})"
+
+
+def _test(check: Check, making: str, points: float) -> str:
+    """The exercise is made inside a function, so that no name in it can replace a student's."""
+    body = indent(f"{making}\nreturn {ast.unparse(check.exercise)}".strip(), "    ")
+    return TEST.format(points=points, making=body, check=check.of("make_exercise()"))
 
 
 def _identity(role: str, number: int) -> dict[str, Any]:
@@ -152,23 +182,21 @@ def _check_in(cell: Cell) -> Check:
             "answer = ... on a line of its own, and check that variable."
         )
     is_answered = any(bound_by(x) & read_by(named["answer"]) for x in tree.body)
-    if is_answered and not (has_a_gap(tree) or SOLUTION.search(cell.source)):
+    has_a_blank = has_a_gap(tree) or re.search(r"= None\b|NotImplementedError", cell.source)
+    if is_answered and not (has_a_blank or SOLUTION.search(cell.source)):
         raise ExportError(
             f"{in_words(cell)} has no ... for the student to replace, so it may still be solved. "
             "Put one in, or give the cell the tag practice."
         )
-    return Check(ast.unparse(found[0]), named["number"], named["answer"])
+    return Check(ast.unparse(found[0].func), named["number"], named["answer"])
 
 
 def _solution(exercise: Cell, later_cells: list[Cell]) -> str:
-    """The code of the first solution after an exercise, unless the exercise holds its own."""
-    for cell in later_cells:
-        if is_exercise(cell):
-            break
-        if code := solution_code(cell):
-            return code
-    if SOLUTION.search(exercise.source):
-        return ""
+    """The code of the solutions between an exercise and the next, unless it holds its own."""
+    own_cells = takewhile(lambda cell: not is_exercise(cell), later_cells)
+    code = "\n".join(filter(None, map(solution_code, own_cells)))
+    if code or SOLUTION.search(exercise.source):
+        return code
     raise ExportError(
         f"{in_words(exercise)} is an exercise without a solution, which nbgrader needs. Put the "
         "solution's code in a cell after it, and give that cell the tag solution."
@@ -181,7 +209,7 @@ def _make_answer(cell: Cell, check: Check, solution: str) -> None:
     parts = [
         without(cell, body, body[-1:]),
         solution and f"### BEGIN SOLUTION\n{solution}\n### END SOLUTION",
-        check.code if isinstance(check.exercise, ast.Constant) else "",
+        check.of(ast.unparse(check.exercise)) if isinstance(check.exercise, ast.Constant) else "",
     ]
     cell.source = "\n".join(filter(None, parts))
 

@@ -13,26 +13,25 @@ from bs4 import BeautifulSoup
 from math_core import LatexToMathML
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
-from .tags import ExportError
+from .tags import COMMENT, ExportError
 
 UNSET_FORMULA = re.compile(r'<span class="latex-(inline|block)">(.*?)</span>', re.DOTALL)
 
 
-class Renderer(IPythonRenderer):
-    """A formula stays LaTeX for now, since it may use a macro or a label from another cell."""
+# As Jupyter does, we lift the formulas out before Markdown can see them, and pass over any code.
+FORMULA = re.compile(
+    r"(?s)(?P<ticks>`+).+?(?P=ticks)|\\\$"
+    r"|\$\$(?P<block>.+?)\$\$|\\\\\[(?P<bracketed>.+?)\\\\\]"
+    r"|(?P<environment>\\begin\{(?P<name>[a-z*]+)\}.*?\\end\{(?P=name)\})"
+    r"|\$(?P<inline>(?:\\.|(?!\n\s*\n)[^$\\])+)\$|\\\\\((?P<in_brackets>.+?)\\\\\)"
+)
 
+
+class Renderer(IPythonRenderer):
     def image(self, text: str, url: str, title: str | None = None) -> str:
         """Leave the address as it is, since `from_markdown` puts every picture into the page."""
-        return f'<img src="{escape(url)}" alt="{escape(parse(text).get_text())}">'
-
-    def inline_math(self, body: str) -> str:
-        return f'<span class="latex-inline">{escape(body)}</span>'
-
-    def block_math(self, body: str) -> str:
-        return f'<span class="latex-block">{escape(body)}</span>'
-
-    def latex_environment(self, name: str, body: str) -> str:
-        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+        alt = re.sub(r"@@\d+@@", "a formula", parse(text).get_text())
+        return f'<img src="{escape(url)}" alt="{escape(alt)}">'
 
 
 def with_formulas(parts: list[str]) -> list[str]:
@@ -40,14 +39,17 @@ def with_formulas(parts: list[str]) -> list[str]:
     found = [x for part in parts for x in UNSET_FORMULA.finditer(part)]
     formulas = [(unescape(x[2]), x[1] == "block") for x in found]
     converter = LatexToMathML(global_group=True, continue_on_error=True, fancy_error=False)
-    results = zip(formulas, converter.convert_all(formulas), strict=True)
+    # In Jupyter, \newcommand may replace a command that exists already, as \R does here.
+    redefining = r"\\providecommand{\1}{}\\renewcommand{\1}"
+    known = [(re.sub(r"\\newcommand\{(\\\w+)\}", redefining, x), y) for x, y in formulas]
+    results = zip(formulas, converter.convert_all(known), strict=True)
 
     def next_formula(_: re.Match[str]) -> str:
         (latex, is_block), math = next(results)
         if "math-core-error" in math or ">(??)<" in math:
             cause = parse(math).find().get("title", "Its label is not defined.")
             raise ExportError(
-                f"The formula {latex.strip()!r} cannot be set. {cause.partition(': ')[2] or cause} "
+                f"The formula ${latex.strip()}$ cannot be set. {cause.partition(': ')[2] or cause} "
                 "Write it in another way, or use jupyter nbconvert, whose pages load MathJax."
             )
         # Our styles set these letters in the text's own italics, and not in a font for maths.
@@ -61,7 +63,21 @@ def from_markdown(text: str, folder: Path, attachments: Any = None) -> str:
     # nbconvert can embed pictures too, but it does so to each piece of HTML by itself. That closes
     # a fold right after its summary, and leaves a solution in the open.
     renderer = Renderer(escape=False, exclude_anchor_links=True)
-    soup = parse(MarkdownWithMath(renderer=renderer).render(text))
+    formulas: list[str] = []
+
+    def lift(found: re.Match[str]) -> str:
+        """A formula stays LaTeX for now, since it may use a macro or a label from another cell."""
+        block = found["block"] or found["bracketed"] or found["environment"]
+        if not (latex := block or found["inline"] or found["in_brackets"]):
+            return found[0]
+        latex = escape(re.sub(r"\n *> ?", "\n", latex))  # It may run through the lines of a quote.
+        formulas.append(f'<span class="latex-{"block" if block else "inline"}">{latex}</span>')
+        return f"@@{len(formulas) - 1}@@"
+
+    html = MarkdownWithMath(renderer=renderer).render(FORMULA.sub(lift, COMMENT.sub("", text)))
+    for k, formula in enumerate(formulas):
+        html = html.replace(f"@@{k}@@", formula)
+    soup = parse(html)
     for image in soup.select("img[src]:not([src^='data:'])"):
         image["src"] = _embedded(image["src"], folder, attachments or {})
     for heading in soup.select(":is(h1, h2, h3, h4, h5, h6):not([id])"):

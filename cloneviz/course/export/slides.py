@@ -81,13 +81,14 @@ def _lines(block: Block) -> int:
 
 def _fits(block: Block, present: list[Block]) -> bool:
     """A figure or a prediction ends its slide, since what follows may give the answer away."""
-    if any(other.kind in ("figure", "prediction") for other in present):
+    is_solution = block.html.startswith("<details")
+    if not is_solution and any(other.kind in ("figure", "prediction") for other in present):
         return False
     if block.kind == "answer" or (block.needs_python and not block.html):
         return True
     if present and present[-1].html.startswith("<details"):  # An exercise ends with its solution.
         return False
-    if block.html.startswith(("<details", FORMULA)):
+    if is_solution or block.html.startswith(FORMULA):
         return True  # A solution stays with its exercise, and a formula with its sentence.
     if len(present) <= 1 and all(other.html.startswith("<h") for other in present):
         return True

@@ -8,12 +8,13 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 Cell = Any  # A node of nbformat, whose fields are attributes.
 
-# A fold that is headed like this needs no tag. A heading that ends in ? is a question instead.
+# A fold that is headed like this needs no tag.
 FOLDED_SOLUTION = re.compile(
     r"(?is)\s*<details[^>]*>\s*<summary[^>]*>"
-    r"(?=(?:(?!</summary>).)*\b(?:solution|answer)s?\b)(?:(?!</summary>)[^?])*</summary>"
+    r"(?=(?:(?!</summary>).)*\b(?:solution|answer)s?\b).*?</summary>"
     r"(?:<details.*?</details>|.)*?(?:</details>|\Z)"
 )
+COMMENT = re.compile(r"(?s)<!--.*?-->")
 
 
 class ExportError(Exception):
@@ -21,7 +22,7 @@ class ExportError(Exception):
 
 
 def tags(cell: Cell) -> list[str]:
-    return cell.metadata.get("tags", [])
+    return [tag.lower() for tag in cell.metadata.get("tags", [])]
 
 
 def slide_type(cell: Cell) -> str:
@@ -34,8 +35,10 @@ def is_private(cell: Cell) -> bool:
 
 
 def is_solution(cell: Cell) -> bool:
-    is_folded = cell.cell_type == "markdown" and FOLDED_SOLUTION.match(cell.source)
-    return "solution" in tags(cell) or bool(is_folded)
+    rest, folds = FOLDED_SOLUTION.subn("", cell.source)
+    return "solution" in tags(cell) or (
+        cell.cell_type == "markdown" and folds > 0 and not rest.strip()
+    )
 
 
 def solution_code(cell: Cell) -> str:
