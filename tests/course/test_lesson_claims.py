@@ -322,7 +322,7 @@ def mean_estimate(points, r):
 
 def test_the_bias_of_one_dart():
     *points, r = stated(8, "Take A at #, B at # and C at #, on a line with $r = #$")
-    mean, rounded, truth = stated(8, "estimate is #, or #, while the truth is #")
+    mean, rounded, truth = stated("ratio-of-darts", "estimate is #, or #, while the truth is #")
     assert mean_estimate(points, r) == approx(mean)
     assert (round(mean, 3), round(cv.g_r(points, r)[2], 3)) == (rounded, truth)
 

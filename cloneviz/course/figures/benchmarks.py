@@ -63,7 +63,7 @@ def shared_tasks(place: int) -> Drawing:
     ranking.append(Label((10, 40), "■ high-school subjects", BLUE, "left"))
 
     parts = sharing.loc[task] / sharing.loc[task].sum()
-    partners = parts.drop(task).nlargest(PARTNERS)
+    partners = parts.drop(task).nlargest(PARTNERS).loc[lambda part: part.round(3) > 0]
     split: list[Mark] = [
         Label((10, 14), "The part of its weight that it shares with…", anchor="left", bold=True)
     ]

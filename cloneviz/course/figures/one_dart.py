@@ -59,7 +59,7 @@ def algorithm_1(points: Floats, rng: np.random.Generator) -> Iterator[Step]:
     yield Step("length = ", said, [*discs(points), ray, dart])
     inside = holders(points, voter)
     said = (
-        f"The dart lies in the disc of {' and '.join(NAMES[k] for k in inside)}. So its depth is "
+        f"The dart is within reach of {' and '.join(NAMES[k] for k in inside)}. So its depth is "
         f"{len(inside)}, and it scores 1/{len(inside)} for A."
     )
     yield Step("np.mean(1 / depth", said, [*discs(points, lit=inside), dart])

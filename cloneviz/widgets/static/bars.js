@@ -16,7 +16,7 @@ export function scaleFor(rows) {
 }
 
 /** How far the strip of an estimate runs to each side. It stays, so the error bars shrink on it. */
-export const errorScaleFor = (points) => scaleThatHolds([0.35 / points], SCALES);
+export const errorScaleFor = (points) => scaleThatHolds([0.2 / points], SCALES);
 
 /** @param {number[]} lengths @param {number[]} steps */
 function scaleThatHolds(lengths, steps) {

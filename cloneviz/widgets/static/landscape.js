@@ -114,6 +114,7 @@ export function contourMap(view, grid, levels, others) {
   const isFree = ([x, y]) =>
     Math.min(x - left, right - x) > 26 &&
     Math.min(y - top, bottom - y) > 14 &&
+    y > 34 && // The colour key lies along the top.
     taken.every((other) => distance(other, [x, y]) > 44);
   /** How much the weight varies within a few pixels. @param {number[]} pixels */
   const reliefAt = ([x, y], reach) => {

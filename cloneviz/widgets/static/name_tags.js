@@ -66,7 +66,7 @@ export function nameTags(view, scene, marked, ruler) {
 function heapsOf(view, scene) {
   /** @type {{at: number[], members: ScenePoint[], patch: Patch}[]} */
   const heaps = [];
-  const withinFamily = Math.max(24, 0.6 * scene.r * view.scale);
+  const withinFamily = Math.max(24, 0.55 * scene.r * view.scale);
   for (const point of scene.points) {
     const at = view.toPixels(point.at);
     const reach = (heap) => (heap.members[0].family === point.family ? withinFamily : 18);
