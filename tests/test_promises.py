@@ -102,7 +102,7 @@ def test_a_released_lesson_runs_and_its_exercises_wait_for_an_answer(name, cells
     exercises = [cell for cell in cells if "cv.check_exercise(" in cell]
     # nbval runs the cells that are still in the course, so we need only those that define a name.
     cells = [
-        x for x in cells if x not in PRESENT_CELLS or re.search(r"(?m)^(\w.* = |import|def)", x)
+        x for x in cells if x not in PRESENT_CELLS or re.search(r"(?m)^( *\w.* = |import|def)", x)
     ]
     check, feedback = cv.check_exercise, []
     monkeypatch.setattr(cv, "check_exercise", lambda *given: feedback.append(check(*given)))

@@ -40,7 +40,7 @@ class Lesson(NamedTuple):
     binder: str  # The address at which it runs, if we know one.
 
 
-class Entry(NamedTuple):
+class Listing(NamedTuple):
     """What the other pages need to know of a lesson. The folder's record keeps it."""
 
     name: str
@@ -87,7 +87,7 @@ def pages(lessons: list[Lesson], folder: Folder, **settings: str) -> dict[str, b
     return {name: text.encode() for name, text in written.items()} | pictures
 
 
-def _entry(lesson: Lesson, has_picture: bool) -> Entry:
+def _entry(lesson: Lesson, has_picture: bool) -> Listing:
     prose = parse(
         "".join(x.html for x in lesson.blocks if x.kind == "prose" and x.slide_type != "notes")
     )
@@ -97,14 +97,14 @@ def _entry(lesson: Lesson, has_picture: bool) -> Entry:
     if aim := re.search(r"After this lesson you can (.*?\.)\s+It takes", prose.get_text()):
         opening = aim[1][0].upper() + aim[1][1:]
     minutes = re.search(r"takes about (\d+) minutes", prose.get_text())
-    return Entry(
+    return Listing(
         lesson.name, title or lesson.name, opening, minutes[1] if minutes else "", has_picture
     )
 
 
-def _with_earlier(entries: list[Entry], folder: Folder) -> list[Entry]:
+def _with_earlier(entries: list[Listing], folder: Folder) -> list[Listing]:
     """The lessons that were exported before keep their places, as long as their pages are there."""
-    earlier = [Entry(**x) for x in folder.lessons if (folder.path / f"{x['name']}.html").exists()]
+    earlier = [Listing(**x) for x in folder.lessons if (folder.path / f"{x['name']}.html").exists()]
     if {entry.name for entry in earlier} <= {entry.name for entry in entries}:
         return entries
     merged = list({entry.name: entry for entry in [*earlier, *entries]}.values())
@@ -136,7 +136,7 @@ def _parts(blocks: list[Block], form: str) -> dict[str, Any]:
     return {"slides": slides_of(blocks)} if form == "slides" else {"blocks": blocks}
 
 
-def _linked(block: Block, entries: list[Entry]) -> Block:
+def _linked(block: Block, entries: list[Listing]) -> Block:
     """Point the links between notebooks at their pages. A link to any other would lead nowhere."""
     if block.kind != "prose" or ".ipynb" not in block.html:
         return block
