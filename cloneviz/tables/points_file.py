@@ -16,6 +16,7 @@ from .table import Form, NoTableError, Table, as_names, contents, load_table
 
 # The page's reader has the same patterns. Numbers under the first only count the rows off.
 NUMBERING = re.compile(r"|(.*[ _])?id|index|no\.?|nr\.?|#|unnamed: \d+", re.IGNORECASE)
+MARKED_NUMBER = re.compile(r"-?[($€£]\d[\d.,]*\)?|-?\d[\d.,]* ?[-°$€£]")  # Such as (8.5) or 8°.
 LATITUDE_FIRST = re.compile(r"lat(itude)?,(lon|lng|long|longitude)", re.IGNORECASE)
 SUMMARY = re.compile(r"total|sum|average|mean", re.IGNORECASE)
 WEIGHTS = re.compile(r"cloneviz weight.*")  # The Explorer's download has these columns.
@@ -106,7 +107,9 @@ def _is_numbering(table: Table, j: int) -> bool:
 
 
 def _is_coordinate(table: Table, j: int) -> bool:
-    has_numbers = table.is_number[:, j].any() and not table.is_text[j]
+    has_numbers = table.is_number[:, j].any()
+    if table.is_text[j]:  # To pass over such a column as text would lose a coordinate.
+        has_numbers = all(map(MARKED_NUMBER.fullmatch, table.cells[table.is_word[:, j], j]))
     return bool(has_numbers and not _is_numbering(table, j) and not WEIGHTS.match(table.headers[j]))
 
 

@@ -52,6 +52,7 @@ def test_the_page_reads_cells_as_python_does_and_gives_them_back(saved):
     [
         ("name,x,y\nA,1,2\nB,3,tall\nC,5,6", "Line 3, column “y”: “tall” is not a number"),
         ("name,x,y\nA,,\nB,3,4\nC,5,6", "Line 2, column “x”: the cell is empty"),
+        ("name,x,y\nA,1,(8.5)\nB,3,(4)", "Line 2, column “y”: “(8.5)” is not a number"),
         ("A\tNA\t2\nB\t3\t4\nC\t5\t6", "Line 1, column “column 2”: “NA” is not"),
         ("name;x\nA;45.000\nB;52.500", "a decimal mark or a thousands mark"),
         (",A,B\nA,0,1\nB,1,0", "These are distances"),

@@ -116,3 +116,9 @@ def test_what_could_be_read_in_two_ways_is_a_question(text, answer, first):
     with pytest.raises(ValueError, match=f"{next(iter(answer))}="):
         read(text)
     assert read(text, **answer).iat[0, 0] == first
+
+
+@pytest.mark.parametrize("form", ["({})", "{}-", "${}", "{}°"])
+def test_numbers_with_unknown_marks_are_not_passed_over_as_text(form):
+    with pytest.raises(ValueError, match=r"Line 2, column 'y': .* is not a number"):
+        read(f"name,x,y\na,1,{form.format(8.5)}\nb,2,{form.format(3)}")

@@ -12,6 +12,7 @@ const NUMBER =
   /^[+-]?(?=[.,]?\d)(\d{1,3}([.,'\s])\d{3}(\2\d{3})*|\d*)([.,]\d*)?(e[+-]?\d+)?\s?%?$/i;
 const AMBIGUOUS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/; // Such as 1,234.
 const NUMBERING = /^(|(.*[ _])?id|index|no\.?|nr\.?|#|unnamed: \d+)$/i;
+const MARKED_NUMBER = /^(-?[($€£]\d[\d.,]*\)?|-?\d[\d.,]* ?[-°$€£])$/;
 const LATITUDE_FIRST = /^lat(itude)?,(lon|lng|long|longitude)$/i;
 const NAME = /\bname\b/i;
 const SUMMARY = /^(total|sum|average|mean)$/i;
@@ -39,13 +40,15 @@ export function sceneFromCells(text, old, limits, hasVoters = true) {
     const numbers = cells.filter(isNumber).length;
     const isText = cells.filter(Boolean).length > 2 * numbers;
     const isNumbering = NUMBERING.test(header) && cells.every((cell) => /^\d+$/.test(cell));
-    const isCoordinate = numbers > 0 && !isText && !isNumbering && !header.startsWith(WEIGHTS);
+    const isNoWord = (cell) => !cell || isNumber(cell) || MARKED_NUMBER.test(cell);
+    const hasNumbers = isText ? cells.every(isNoWord) : numbers > 0;
+    const isCoordinate = hasNumbers && !isNumbering && !header.startsWith(WEIGHTS);
     return { header, cells, isText, isNumbering, isCoordinate };
   });
   const texts = columns.filter((x) => x.isText);
   const names =
     texts.find((x) => NAME.test(x.header)) ?? texts[0] ?? columns.find((x) => x.isNumbering);
-  const coordinates = columns.filter((x) => x.isCoordinate);
+  const coordinates = columns.filter((x) => x.isCoordinate && x !== names);
   if (coordinates.length === 0) throw new Refusal("No column of these cells holds numbers.");
   // On a map, the longitude runs across.
   if (LATITUDE_FIRST.test(`${coordinates.map(({ header }) => header)}`)) coordinates.reverse();
