@@ -134,7 +134,8 @@ def uniform_in_ball(k: int, d: int, seed: Any = None) -> Array:
     rng = np.random.default_rng(seed)
     direction = rng.standard_normal((k, d))  # A Gaussian favours no direction.
     length = rng.random(k) ** (1 / d)  # The share of the ball within t of its centre is t^d.
-    return direction * (length / np.sqrt(np.vecdot(direction, direction)))[:, None]
+    norm = np.sqrt(np.vecdot(direction, direction))
+    return direction * (length / norm)[:, None]
 
 
 def vote(points: Array, x: Array, r: float, offsets: Array) -> float:

@@ -64,26 +64,32 @@ export function nameTags(view, scene, marked, ruler) {
 
 /** Points that are too close for a name each share one. @param {View} view @param {DrawnScene} scene */
 function heapsOf(view, scene) {
-  /** @type {{at: number[], members: ScenePoint[], patch: Patch}[]} */
+  /** @type {{first: number[], last: number[], members: ScenePoint[], patch: Patch}[]} */
   const heaps = [];
   const withinFamily = Math.max(24, 0.55 * scene.r * view.scale);
   for (const point of scene.points) {
     const at = view.toPixels(point.at);
     const reach = (heap) => (heap.members[0].family === point.family ? withinFamily : 18);
     const [x, y] = at;
+    const isWithin = (length, other) => (other[0] - x) ** 2 + (other[1] - y) ** 2 < length ** 2;
+    // A point may join at either end, so that a dense row gets one name.
     const heap = heaps.find(
-      (other) => (other.at[0] - x) ** 2 + (other.at[1] - y) ** 2 < reach(other) ** 2,
+      (other) => isWithin(reach(other), other.first) || isWithin(18, other.last),
     );
     if (heap) {
       const { left, top, right, bottom } = heap.patch;
       heap.members.push(point);
+      heap.last = at;
       heap.patch = {
         left: Math.min(left, x),
         top: Math.min(top, y),
         right: Math.max(right, x),
         bottom: Math.max(bottom, y),
       };
-    } else heaps.push({ at, members: [point], patch: { left: x, top: y, right: x, bottom: y } });
+    } else {
+      const patch = { left: x, top: y, right: x, bottom: y };
+      heaps.push({ first: at, last: at, members: [point], patch });
+    }
   }
   return heaps;
 }
