@@ -1,5 +1,6 @@
 """An export replaces only its own files, and only if nobody has edited them."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -58,5 +59,9 @@ def test_a_released_record_is_read_and_a_damaged_one_is_named(capsys):
     shutil.copy(DATA / "export-v1.json", "out/.cloneviz-export.json")
     Path("out/a.ipynb").write_text("An earlier export")
     export("student", lesson("a.ipynb", "1"), "-o", "out")
-    Path("out/.cloneviz-export.json").write_text("{")
-    assert "cannot be read" in refusal(capsys, "student", "a.ipynb", "-o", "out")
+    record = Path("out/.cloneviz-export.json")
+    sound = json.loads(record.read_text())
+    changes = [{"files": {"a.ipynb": {}}}, {"lessons": [{"name": "a"}]}]
+    for damaged in ["{", *(json.dumps(sound | change) for change in changes)]:
+        record.write_text(damaged)
+        assert "cannot be read" in refusal(capsys, "student", "a.ipynb", "-o", "out")

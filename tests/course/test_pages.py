@@ -26,6 +26,8 @@ def set_formulas(*cells):
 def test_bad_input_is_named_before_anything_is_run(capsys, monkeypatch):
     Path("b.ipynb").write_text("[1, 2]")
     assert "b.ipynb is not a Jupyter notebook" in refusal(capsys, "site", "b.ipynb", "-o", "out")
+    Path("b.ipynb").write_text('{"nbformat": 4.0, "cells": [], "metadata": {}}')
+    assert "b.ipynb is not a Jupyter notebook" in refusal(capsys, "site", "b.ipynb", "-o", "out")
     assert "c.ipynb" in refusal(capsys, "site", "c.ipynb", "-o", "out")
     assert "USER/REPO" in refusal(capsys, "site", "-o", "out", "--repository", "a b")
     assert "not reveal.js" in refusal(capsys, "slides", "-o", "out", "--reveal", ".")

@@ -133,7 +133,7 @@ def _read(path: Path) -> Any:
         notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
         notebook = nbformat.v4.upgrade(notebook)  # This gives older cells the ids that they lack.
         nbformat.validate(notebook)
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+    except (ValueError, AttributeError, AssertionError, nbformat.ValidationError) as error:
         cause = str(error).partition("\n")[0]
         raise ExportError(f"{path} is not a Jupyter notebook, or is damaged: {cause}") from None
     return notebook

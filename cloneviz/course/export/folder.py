@@ -4,7 +4,8 @@ import hashlib
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from ... import files
 from .tags import ExportError
@@ -14,6 +15,24 @@ RECORD, FORMAT_VERSION = ".cloneviz-export.json", 1
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+class Listing(NamedTuple):
+    """What the other pages need to know of a lesson. The folder's record keeps it."""
+
+    name: str
+    title: str
+    opening: str
+    minutes: str
+    has_picture: bool
+
+    @property
+    def address(self) -> str:
+        return f"{quote(self.name)}.html"
+
+    @property
+    def is_optional(self) -> bool:
+        return self.title.endswith("(optional)")
 
 
 class Folder:
@@ -27,9 +46,11 @@ class Folder:
                 text = files.read_bytes(path / RECORD)
                 record = files.open_envelope(text, "export", FORMAT_VERSION)
             self.files = files.entry(record, "files", dict)
-            self.lessons = files.entry(record, "lessons", list)
+            for written in self.files.values():
+                files.entry(written, "form", str)
+            self.lessons = [Listing(**x) for x in files.entry(record, "lessons", list)]
             self.title = files.entry(record, "title", str)
-        except ValueError as error:
+        except (ValueError, TypeError) as error:
             raise ExportError(f"{path / RECORD} cannot be read. {error}") from None
 
     def is_untouched(self, name: str) -> bool:
@@ -62,5 +83,6 @@ class Folder:
                 files.write_bytes(self.path / name, content)
                 self.files[name] = {"form": self.form, "sha256": _digest(content)}
         finally:
-            body = {"title": self.title, "lessons": self.lessons, "files": self.files}
+            lessons = [listing._asdict() for listing in self.lessons]
+            body = {"title": self.title, "lessons": lessons, "files": self.files}
             files.write_json(self.path / RECORD, files.envelope("export", FORMAT_VERSION, body))

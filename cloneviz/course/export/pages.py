@@ -6,7 +6,7 @@ import re
 from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 import jinja2
 from PIL import Image
@@ -16,7 +16,7 @@ from ...widgets.explorer import Explorer
 from ...widgets.scripts import UNPACKER
 from ..prompts import STATIC
 from .blocks import Block, packed
-from .folder import Folder
+from .folder import Folder, Listing
 from .markup import parse
 from .slides import slides_of
 
@@ -40,29 +40,11 @@ class Lesson(NamedTuple):
     binder: str  # The address at which it runs, if we know one.
 
 
-class Listing(NamedTuple):
-    """What the other pages need to know of a lesson. The folder's record keeps it."""
-
-    name: str
-    title: str
-    opening: str
-    minutes: str
-    has_picture: bool
-
-    @property
-    def address(self) -> str:
-        return f"{quote(self.name)}.html"
-
-    @property
-    def is_optional(self) -> bool:
-        return self.title.endswith("(optional)")
-
-
 def pages(lessons: list[Lesson], folder: Folder, **settings: str) -> dict[str, bytes]:
     """By name, the files for these lessons, and those of the folder's others that must change."""
     covers = {lesson.name: _cover(lesson) for lesson in lessons}
     entries = _with_earlier([_entry(x, bool(covers[x.name])) for x in lessons], folder)
-    folder.lessons = [entry._asdict() for entry in entries]
+    folder.lessons = entries
     is_site = folder.form == "site"
 
     def render(template: str, **values: Any) -> str:
@@ -104,7 +86,7 @@ def _entry(lesson: Lesson, has_picture: bool) -> Listing:
 
 def _with_earlier(entries: list[Listing], folder: Folder) -> list[Listing]:
     """The lessons that were exported before keep their places, as long as their pages are there."""
-    earlier = [Listing(**x) for x in folder.lessons if (folder.path / f"{x['name']}.html").exists()]
+    earlier = [x for x in folder.lessons if (folder.path / f"{x.name}.html").exists()]
     if {entry.name for entry in earlier} <= {entry.name for entry in entries}:
         return entries
     merged = list({entry.name: entry for entry in [*earlier, *entries]}.values())
