@@ -222,7 +222,7 @@ READING: dict[str, dict[str, Any]] = {
     },
     "repeated": {
         "choices": ("keep", "mean"),
-        "help": "whether rows with one name are numbered or merged (keep)",
+        "help": "whether rows with one name are numbered or merged",
     },
     "transpose": {"action": argparse.BooleanOptionalAction, "help": "whether the rows are tasks"},
     "header": {

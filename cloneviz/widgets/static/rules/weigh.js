@@ -8,7 +8,7 @@ import { shares } from "./sites.js";
 import { voronoi } from "./voronoi.js";
 
 // The work for a mean over the radii. To weigh n points at one radius takes about n² + 30 of it.
-export const CAREFUL = 150_000;
+const CAREFUL = 150_000;
 export const QUICK = 6000;
 const WITH_VOTERS = ["g_r", "f_nu", "voronoi"];
 
