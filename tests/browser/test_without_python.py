@@ -40,9 +40,10 @@ def run_all_again(page, figures):
 
 def test_lesson_0_goes_on_working_while_its_kernel_is_stopped(notebook):
     page = notebook(name="00-start.ipynb")
-    frame = widget(page, 4)
     expect(page.get_by_text("This lesson is live")).to_have_count(1)
     python(page, "[heard := [], playground.observe(heard.append, 'scene')]")
+    page.wait_for_timeout(1000)  # Run All ends by scrolling back to the top, so we scroll after it.
+    frame = widget(page, 4)
     with stopped_kernel(page):
         start, (x, y) = weights_on_page(frame), centre(frame, "B")
         drag_without_waiting(frame, "A", (x - 40, y))
