@@ -290,7 +290,7 @@ def test_a_ready_scene_plays_with_cause_and_effect_in_sight(notebook):
     caption = frame.locator(".cv-caption")
     expect(caption).to_contain_text("δ = 0.300")
     press(frame, "Play")
-    expect(caption).not_to_contain_text("δ = 0.300")
+    expect(caption).to_contain_text("δ = 0.1")
     press(frame, "Pause")  # This comes first, since a slow machine would let the story end.
     for part in frame.locator(".cv-player button, .cv-row, .cv-details b").all():
         assert is_in_sight(part)
